@@ -1,0 +1,27 @@
+"""What the chapters share. Importing it sets the book's plot style and, in a notebook, the `%%your_turn` magic."""
+
+from .answer import Answer
+from .checker.chain import derive
+from .checker.objects import DerivationError, Entry, ForAll, Gradient, Inner, SquaredNorm, Vectors, VectorSum
+from .data import checked
+from .notebook import compare, show
+from .plots import figure, plot_classes, slider
+
+__all__ = [
+    "Answer",
+    "DerivationError",
+    "Entry",
+    "ForAll",
+    "Gradient",
+    "Inner",
+    "SquaredNorm",
+    "VectorSum",
+    "Vectors",
+    "checked",
+    "compare",
+    "derive",
+    "figure",
+    "plot_classes",
+    "show",
+    "slider",
+]

@@ -1,0 +1,1 @@
+"""The derivation checker: write a claim entry by entry, bring it to a normal form, and decide it."""

@@ -1,0 +1,73 @@
+"""Decide whether hypotheses imply a scalar condition. "No" means only that no proof was found."""
+
+from functools import cache
+from itertools import product
+
+import sympy as sp
+
+from .normal import Normaliser, distribute, factored
+from .solver import Encoding
+from .sums import Index, Total, outermost, subscripts, summed
+
+
+class Prover:
+    def __init__(self) -> None:
+        self.entails = cache(self.decide)
+        self.forms = Normaliser(self.entails)
+        self.hypotheses: list[tuple[list[Index], sp.Basic]] = []
+        self.facts: dict[sp.Basic, list[Index]] = {}
+
+    def assume(self, indices: list[Index], condition: sp.Basic) -> None:
+        """Take the condition as true for all values of the indices."""
+        for fact in (self.forms.normal(condition), *self.signs_of_sums(condition)):
+            self.facts[fact] = indices
+        if isinstance(condition, sp.Eq) and (indices or condition.has(Total)):
+            self.forms.learn(condition, indices)
+            # The new rule changes normal forms, and earlier hypotheses must still be recognised.
+            self.facts |= {self.forms.normal(earlier): ks for ks, earlier in self.hypotheses}
+        self.hypotheses.append((indices, condition))
+        self.entails.cache_clear()
+
+    def decide(self, claim: sp.Basic) -> bool:
+        claim = sp.sympify(claim)
+        goal = self.forms.normal(claim)
+        if isinstance(goal, sp.Eq):
+            goal = sp.Eq(factored(goal.lhs - goal.rhs).as_numer_denom()[0], 0)
+        if goal == sp.true or self.follows(goal, []):
+            return True
+        signs = self.signs_of_sums(claim) + self.signs_of_sums(self.as_one_sum(claim))
+        return bool(signs) and self.follows(goal, signs)
+
+    def follows(self, goal: sp.Basic, extra: list[sp.Basic]) -> bool:
+        facts = [*extra, *(fact for fact, indices in self.facts.items() if not indices)]
+        places = subscripts(sp.Tuple(goal, *facts))
+        for fact, indices in self.facts.items():
+            for values in product(places, repeat=len(indices)) if indices else ():
+                match = dict(zip(indices, values, strict=True))
+                in_range = sp.And(*((value >= 1) & (value <= k.size) for k, value in match.items()))
+                facts.append(sp.Or(~in_range, fact.xreplace(match)))
+        return Encoding([*facts, sp.Not(goal, evaluate=False)]).is_contradictory()
+
+    def signs_of_sums(self, e: sp.Basic) -> list[sp.Basic]:
+        """A sum has any sign that all of its terms have. Sums under a condition may be undefined, and are skipped."""
+        facts = []
+        for total in outermost(e, Total, skip=(sp.Piecewise, sp.Or)):
+            term, _ = total.opened()
+            for weak, strict in (sp.Ge, sp.Gt), (sp.Le, sp.Lt):
+                if self.entails(weak(term, 0)):
+                    facts.append((strict if self.entails(strict(term, 0)) else weak)(self.forms.normal(total), 0))
+        return facts
+
+    def as_one_sum(self, claim: sp.Basic) -> sp.Basic:
+        """The difference of the two sides as a single sum, so that they can be compared term by term."""
+        terms = sp.Add.make_args(distribute(claim.lhs - claim.rhs)) if isinstance(claim, sp.Rel) else ()
+        totals = [next((f for f in sp.Mul.make_args(t) if f.func is Total and len(f.args) == 2), None) for t in terms]
+        if not any(totals):
+            return sp.true
+        shared, body = Index(next(filter(None, totals)).args[1][1]), sp.S.Zero
+        for term, total in zip(terms, totals, strict=True):
+            if total is not None and total.args[1][1] == shared.size:
+                body += term / total * total.args[0].xreplace({total.args[1][0]: shared})
+            else:
+                body += term / shared.size
+        return summed(body, [shared])
