@@ -5,6 +5,7 @@ from .checker.chain import derive
 from .checker.objects import DerivationError, Entry, ForAll, Gradient, Inner, SquaredNorm, Vectors, VectorSum
 from .data import checked
 from .notebook import compare, show
+from .perceptron import perceptron_updates
 from .plots import figure, plot_classes, slider
 
 __all__ = [
@@ -21,6 +22,7 @@ __all__ = [
     "compare",
     "derive",
     "figure",
+    "perceptron_updates",
     "plot_classes",
     "show",
     "slider",

@@ -40,7 +40,7 @@ def read(value: Any) -> sp.Basic:
     """A formula or number, or a matrix of them. None if there is a blank. Text is never evaluated."""
     if isinstance(value, sp.MatrixExpr) and not isinstance(value, sp.MatrixBase):
         return value
-    cells = np.squeeze(np.array([value], dtype=object))
+    cells = np.array(value, dtype=object).squeeze()
     if any(cell is ... or cell is None for cell in cells.flat):
         return None
     if cells.ndim > 2 or not 0 < cells.size <= 1000:

@@ -47,8 +47,9 @@ class Printer(LatexPrinter):
 
     def _print_Add(self, e: sp.Add, order: Any = None) -> str:
         def key(term: sp.Basic) -> tuple[Any, ...]:
+            length = sum(not factor.is_Number for factor in flat(term)) if e.is_Matrix else 0
             leads = term.is_Number and term > 0 and not e.is_integer and self.rank(term) == [10**6]
-            return not leads, self.rank(term), bool(term.is_Number), sp.default_sort_key(term)
+            return not leads, self.rank(term), bool(term.is_Number), length, sp.default_sort_key(term)
 
         terms = self.arranged(e, key)
         texts = [bracket(self._print(t)) if isinstance(bare(t), sp.Add) else self._print(t) for t in terms]
