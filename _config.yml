@@ -13,14 +13,8 @@ execute:
 html:
   home_page_in_navbar: true
 
-latex:
-  latex_engine: xelatex
-  use_jupyterbook_latex: false
-  latex_documents:
-    targetname: book.tex
-
 sphinx:
-  extra_extensions: [ml_exercises.pages, ml_exercises.paper]
+  extra_extensions: [ml_exercises.pages]
   config:
     myst_heading_anchors: 3  # lets a link name a heading of another chapter
     nb_render_markdown_format: myst  # derivations are Markdown outputs that hold mathematics

@@ -4,6 +4,7 @@ from .answer import Answer
 from .checker.chain import derive
 from .checker.objects import DerivationError, Entry, ForAll, Gradient, Inner, SquaredNorm, Vectors, VectorSum
 from .data import checked
+from .margin import widest_margin
 from .notebook import compare, show
 from .perceptron import perceptron_updates
 from .plots import figure, plot_classes, slider
@@ -26,4 +27,5 @@ __all__ = [
     "plot_classes",
     "show",
     "slider",
+    "widest_margin",
 ]

@@ -119,9 +119,7 @@ class Answer:
             return self._judge(attempt)
         except Exception as error:  # whatever was typed, the notebook must go on
             known = isinstance(error, ValueError | DerivationError)
-            return Verdict(
-                "unreadable", str(error) if known else f"It could not be evaluated ({type(error).__name__})."
-            )
+            return Verdict("unreadable", str(error) if known else f"Evaluating it raised {type(error).__name__}.")
 
     def _judge(self, attempt: sp.Basic) -> Verdict:
         seen = {name: dict(uses) for name, uses in self._scope.seen.items()}
@@ -132,34 +130,35 @@ class Answer:
             if mine.shape != expected.shape:  # for symbolic sizes, at the smallest that shows it
                 return Verdict("unreadable", f"Expected {in_words(expected.shape)}, but got {in_words(mine.shape)}.")
         tolerance = FLOAT if attempt.has(sp.Float) else EXACT
+        place = first_difference(values, self._expected, tolerance)
         if self._test:
-            names = {s: next(iter(seen[s.name])) for s in attempt.free_symbols if s.name in seen}
-            outcome = self._test(
-                attempt.xreplace(names | {x: sp.nsimplify(x, rational=True) for x in attempt.atoms(sp.Float)})
-            )
-            if not isinstance(outcome, str) and outcome:
-                return Verdict("right")
-        elif (place := first_difference(values, self._expected, tolerance)) is None:
+            exact = {x: sp.nsimplify(x, rational=True) for x in attempt.atoms(sp.Float)}
+            ours = {s: next(iter(seen[s.name])) for s in attempt.free_symbols if s.name in seen}
+            outcome = self._test(attempt.xreplace(exact | ours))
+        else:
+            outcome = place is None
+        if outcome and not isinstance(outcome, str):
             return Verdict("right")
         for slip, message in self._slips:
             if first_difference(values, self._values(slip, seen), tolerance) is None:
                 return Verdict("wrong", message)
-        if self._test:
+        if self._test or place is None:
             return Verdict("wrong", outcome or "It does not have the property that the question asks for.")
         if attempt.has(sp.Float) and first_difference(values, self._expected, ROUNDED) is None:
-            return Verdict(
-                "close", "This looks rounded. Give the exact value, such as sp.Rational(1, 3) or sp.sqrt(2)."
-            )
-        if not attempt.free_symbols and not self._reference.free_symbols:
+            return Verdict("close", "This looks rounded. Give it exactly, as in sp.Rational(1, 3) or sp.sqrt(2).")
+        if not attempt.free_symbols:  # a point would tell the reader that the answer is not a constant
             return Verdict("wrong", "Try a hint, or a smaller case by hand.")
-        point = {u: value for u, value in self._points[place][1].items() if sp.Tuple(attempt, self._reference).has(
-            *seen.get(u.base.name if u.is_Indexed else u.name, ()))}  # fmt: skip
-        return Verdict("wrong", f"It differs from the answer at {describe(point)}." if point else "")
+        scope, point = self._points[place]
+        used = unknowns(sp.Tuple(*grid(scope, attempt).flat, *grid(scope, self._reference).flat))
+        relevant = {u: value for u, value in point.items() if u in used or u in scope.sizes | scope.counters}
+        fault = "differs from the answer" if all(v.is_real for v in values[place].flat) else "has no real value"
+        return Verdict("wrong", f"It {fault} at {describe(relevant)}." if relevant else "")
 
 
 def first_difference(mine: list[np.ndarray], expected: list[np.ndarray], tolerance: float) -> int | None:
     for place, (a, b) in enumerate(zip(mine, expected, strict=True)):
-        floor = min(tolerance, FLOAT) * (max(map(abs, b.flat)) or 1)  # so that rounding noise may stand for zero
+        largest = max(map(abs, b.flat))
+        floor = min(tolerance, FLOAT) * (largest if largest > EXACT else 1)  # so that rounding noise may stand for 0
         pairs = zip(a.flat, b.flat, strict=True)
         if a.shape != b.shape or not all(x.is_real and abs(x - y) <= tolerance * abs(y) + floor for x, y in pairs):
             return place

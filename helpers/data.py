@@ -32,7 +32,7 @@ def checked(**arguments: tuple[ArrayLike, str]) -> tuple[Any, ...]:
                 raise TypeError
             array = np.array(value, dtype=float)
         except (TypeError, ValueError, OverflowError):
-            raise ValueError(f"{name} must hold real numbers only, in rows of equal length.") from None
+            raise ValueError(f"{name} must hold only real numbers that fit a float, in rows of equal length.") from None
         if array.size == 0 or not np.isfinite(array).all():
             raise ValueError(f"{name} contains NaN or infinity." if array.size else f"{name} is empty.")
         if len(axes) < 2 and array.squeeze().ndim <= len(axes):

@@ -1,6 +1,7 @@
 """What a cell can put on the page besides derivations and figures, and the `%%your_turn` magic."""
 
 from collections.abc import Mapping, Sequence
+from inspect import getsource, isfunction
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,10 @@ from .checker.printing import latex
 
 
 def show(*parts: Any, order: Sequence[Any] = ()) -> None:
-    """Display one formula. Strings are LaTeX; anything else is printed as `derive` would print it."""
+    """Display one formula, whose strings are LaTeX and whose expressions print as in `derive`; or a function's code."""
+    if isfunction(parts[0]):
+        display(Markdown(f"```python\n{getsource(parts[0])}```"))
+        return
     pieces = (part if isinstance(part, str) else latex(sp.sympify(part), order) for part in parts)
     display(Markdown(f"$$\n{' '.join(pieces)}\n$$"))
 

@@ -27,11 +27,20 @@ SHOW_FRAME = (
 )
 
 
-def plot_classes(ax: Axes, X: ArrayLike, y: ArrayLike, **style: Any) -> None:
-    """Scatter rows of two features: blue circles for the label +1, orange squares for -1."""
+def plot_classes(ax: Axes, X: ArrayLike, y: ArrayLike, score: Callable[..., Any] | None = None, **style: Any) -> None:
+    """Scatter rows of two features: blue circles for the label +1, orange squares for -1.
+
+    With `score(x1, x2)`, also shade the plane by its sign and draw its zeros. Set the axes' limits first.
+    """
+    if score:
+        grid = np.meshgrid(np.linspace(*ax.get_xlim(), 101), np.linspace(*ax.get_ylim(), 101))
+        if np.any(values := score(*grid)):
+            ax.contourf(*grid, values, [-np.inf, 0, np.inf], colors=["C1", "C0"], alpha=0.15)
+        if values.min() < 0 < values.max():
+            ax.contour(*grid, values, [0], colors="C6", linewidths=1.3)
     for label, marker, colour in (1, "o", "C0"), (-1, "s", "C1"):
         points = np.asarray(X)[np.asarray(y) == label]
-        defaults = {"marker": marker, "color": colour, "label": f"class ${label:+d}$", "zorder": 3}
+        defaults: dict[str, Any] = {"marker": marker, "color": colour, "label": f"class ${label:+d}$", "zorder": 3}
         ax.scatter(points[:, 0], points[:, 1], **defaults | style)
 
 

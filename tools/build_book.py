@@ -24,7 +24,7 @@ def digest(paths: Iterable[Path], *texts: str) -> str:
 
 
 def fill_cache(root: Path) -> None:
-    """Execute every notebook that the cache lacks. Only clean runs are stored, so a failure recurs until it is fixed."""
+    """Execute every notebook that the cache lacks. Only clean runs are stored, so a failure keeps failing."""
     folder = root / "_build" / ".jupyter_cache"
     stamp = folder / "inputs"
     # The cache itself notices only a notebook's own code.

@@ -1,11 +1,14 @@
 """Where the chapters are, and the one way for tests and benchmarks to reach their functions."""
 
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
 import nbformat
+
+from ml_exercises.layout import roles
 
 ROOT = Path(__file__).resolve().parent.parent
 
@@ -22,16 +25,24 @@ def read(path: Path) -> Any:
     return nbformat.read(path, as_version=4)
 
 
-def code_cells(path: Path) -> list[Any]:
-    return [cell for cell in read(path).cells if cell.cell_type == "code"]
+def run(cells: Iterable[Any]) -> SimpleNamespace:
+    """Run code cells in this process, leaving out the reader's own, and return what they define."""
+    namespace: dict[str, Any] = {"__name__": __name__}
+    for cell in cells:
+        if not cell.source.startswith("%%your_turn"):
+            exec(cell.source, namespace)
+    return SimpleNamespace(**namespace)
 
 
 @cache
 def load(prefix: str) -> SimpleNamespace:
-    """Run a chapter's first code cell, which holds its imports, and its cells tagged `function`."""
+    """A chapter's functions: its first code cell, which holds the imports, and its cells tagged `function`."""
     [path] = chapters(prefix)
-    imports, *rest = code_cells(path)
-    namespace: dict[str, Any] = {"__name__": __name__}
-    for cell in [imports, *(cell for cell in rest if "function" in cell.metadata.get("tags", []))]:
-        exec(compile(cell.source, path.name, "exec"), namespace)
-    return SimpleNamespace(**namespace)
+    imports, *rest = (cell for cell in read(path).cells if cell.cell_type == "code")
+    return run([imports, *(cell for cell in rest if "function" in cell.metadata.get("tags", []))])
+
+
+def answers(path: Path) -> dict[str, Any]:
+    """The answers that a chapter's Your turn cells check against, by name."""
+    names = vars(run(cell for role, cell in roles(read(path).cells) if role == "setup"))
+    return {name: value for name, value in names.items() if name.endswith("_answer")}

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import product
+from types import MappingProxyType
 from typing import Any, NoReturn
 
 import sympy as sp
@@ -13,6 +14,7 @@ from .printing import latex
 from .prover import Prover
 from .samples import describe, samples
 
+NOTHING: Mapping[Any, Any] = MappingProxyType({})
 SYMBOLS = {sp.Eq: "=", sp.Le: r"\le", sp.Lt: "<", sp.Ge: r"\ge", sp.Gt: ">", sp.Ne: r"\ne"}
 
 
@@ -31,8 +33,8 @@ def derive(
     start: Any,
     *steps: tuple[Any, ...],
     given: Sequence[Any] = (),
-    where: Mapping[sp.Basic, Any] | None = None,
-    sizes: Mapping[sp.Symbol, Iterable[int]] | Iterable[int] | None = None,
+    where: Mapping[sp.Basic, Any] = NOTHING,
+    sizes: Mapping[sp.Symbol, Iterable[int]] | Iterable[int] = NOTHING,
     order: Sequence[Any] = (),
 ) -> Derivation:
     """Prove each step `(expression, "reason")` or `(sp.Le, expression, "reason")`, or raise `DerivationError`.
@@ -52,21 +54,22 @@ def derive(
         claims[f"Step {number} ({reason})"] = without_inverse(relation(*lines[-2:], evaluate=False))
         text.append(rf"$\displaystyle {{}} {SYMBOLS[relation]} {latex(lines[-1], order)}$ &emsp; *{reason}*")
     given = [claim if isinstance(claim, ForAll) else sp.sympify(claim, strict=True) for claim in given]
-    scope = Translator.defining(where or {})
+    scope = Translator.defining(where)
     try:
         for claim in [*given, *claims.values()]:
             list(scope.statements(claim))  # shows the scope every symbol and size
         if clashes := [name for name, uses in scope.seen.items() if len(uses) > 1]:
             raise DerivationError(f"Two different symbols are called {clashes[0]}, and would print alike.")
-        listed = sizes if isinstance(sizes, Mapping) else dict.fromkeys(scope.sizes, list(sizes)) if sizes else {}
-        listed = {symbol: list(listed[symbol]) or refuse("`sizes` lists no size.") for symbol in sp.ordered(listed)}
+        if not isinstance(sizes, Mapping):
+            sizes = dict.fromkeys(scope.sizes, list(sizes))
+        listed = {symbol: list(sizes[symbol]) or refuse("`sizes` lists no size.") for symbol in sp.ordered(sizes)}
         for values in product(*listed.values()):
             check(claims, given, scope.fixing(dict(zip(listed, values, strict=True))))
     except (RecursionError, TypeError) as error:  # circular definitions or rules; a comparison with 1/0 or sqrt(-1)
         raise DerivationError(f"The chain is circular or not real-valued: {error}") from error
     chain = "> " + "\n>\n> ".join(text)
     return Derivation(
-        lines[-1], "\n\n".join([preamble(scope, given, where or {}, order), chain, verdict(scope, listed)])
+        lines[-1], "\n\n".join([preamble(scope, given, where, order), chain, verdict(scope, listed)])
     )
 
 
@@ -123,8 +126,8 @@ def preamble(scope: Translator, given: list[Any], where: Mapping[sp.Basic, Any],
     kinds: dict[str, list[str]] = {}
     for name, [(root, use)] in ((name, uses.items()) for name, uses in scope.seen.items()):
         sign = next((f" {SYMBOLS[relation]} 0" for flag, relation in SIGNS.items() if getattr(use, f"is_{flag}")), "")
-        is_size = use.is_positive and name in {size.name for size in scope.sizes}  # the verdict speaks of those
-        if name not in scope.definitions and not is_size and (sign or use.is_integer):
+        counts = use.is_positive and name in {s.name for s in scope.sizes | scope.counters}  # goes without saying
+        if name not in scope.definitions and not counts and (sign or use.is_integer):
             kind = "every " * (root != use) + "integer " * bool(use.is_integer) + "${}" + sign + "$"
             kinds.setdefault(kind, []).append(latex(use))
     hypotheses = [kind.format(", ".join(names)) for kind, names in kinds.items()]

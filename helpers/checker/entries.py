@@ -108,7 +108,7 @@ class Translator:
         uses = self.seen.setdefault(root.name, {})
         uses.setdefault(root, e)
         place = () if not e.is_Matrix else (i,) if e.cols == 1 else (i, j)
-        values = [*(partial(self, argument) for argument in arguments), *map(constant, place)]
+        values: list[Any] = [*(partial(self, argument) for argument in arguments), *map(constant, place)]
         if root.name in self.definitions:
             parameters, body = self.definitions[root.name]
             if len(parameters) not in (len(arguments), len(values)):
@@ -213,7 +213,8 @@ class Translator:
         root, _ = address(variable)
         if not hasattr(root, "name") or root.name in {*self.definitions, *self.bound} or shape(variable)[1] != 1:
             raise DerivationError(f"Cannot differentiate by {root}, which is not a free scalar or column.")
-        target = self(variable, row)
+        if (target := self(variable, row)).is_integer:
+            raise DerivationError(f"Cannot differentiate by the whole number {variable}.")
 
         def derivative(e: sp.Basic) -> sp.Expr:
             if e == target:

@@ -52,17 +52,16 @@ def factored(e: sp.Expr) -> sp.Expr:
 class Normaliser:
     def __init__(self, entails: Callable[[sp.Basic], bool]) -> None:
         self.entails = entails
-        self.symmetric: set[sp.IndexedBase] = set()
+        self.symmetric: dict[sp.IndexedBase, Index] = {}  # within the range of that index
         self.rules: list[tuple[sp.Expr, list[Index], list[Index], sp.Expr]] = []
         self.normal = cache(self.rewrite)
 
     def learn(self, equation: sp.Eq, indices: list[Index]) -> None:
         """Use a hypothesis inside sums, to replace the largest term of its left side."""
         left, right = equation.args
-        swapped = left.is_Indexed and right == left.base[left.indices[::-1]]
-        if swapped and len(indices) == 2 and set(left.indices) == set(indices) and indices[0].size == indices[1].size:
-            if left.rank == 2:
-                self.symmetric.add(left.base)
+        if left.is_Indexed and left.rank == len(indices) == 2 and right == left.base[left.indices[::-1]]:
+            if set(left.indices) == set(indices) and indices[0].size == indices[1].size:
+                self.symmetric[left.base] = indices[0]
         elif not (left := self.normal(left)).is_number:
             term = max(sp.ordered(sp.Add.make_args(left)), key=lambda t: (t.has(Total), sp.count_ops(t)))
             coefficient, pattern = term.as_coeff_Mul()
@@ -79,8 +78,9 @@ class Normaliser:
         if not e.args or isinstance(e, sp.IndexedBase):
             return e
         arguments = [self.normal(argument) for argument in e.args]
-        if isinstance(e, sp.Indexed) and e.base in self.symmetric:
-            return Symmetric(*arguments)
+        if isinstance(e, sp.Indexed) and e.rank == 2 and e.base in self.symmetric:
+            inside = all(self.within(k, self.symmetric[e.base]) for k in e.indices)
+            return (Symmetric if inside else sp.Indexed)(*arguments)
         if isinstance(e, sp.log | Log):
             return self.logarithm(arguments[0])
         if isinstance(e, sp.exp | Exp):

@@ -8,10 +8,11 @@ from typing import Any
 import sympy as sp
 from sympy.printing.latex import LatexPrinter
 
-from .objects import Entry, ForAll, Gradient, Inner, Member, SquaredNorm, VectorSum
+from .objects import Entry, ForAll, Gradient, Inner, Member, SquaredNorm, Vectors, VectorSum
 
 OPERATORS = (sp.Sum, sp.Product, VectorSum, sp.Derivative, Gradient, sp.Piecewise)  # these swallow what follows
 SIMPLE = (sp.Symbol, sp.NumberSymbol, sp.MatrixSymbol, sp.Indexed, Entry, Member, sp.Identity, sp.OneMatrix)
+TALL = re.compile(r"\\(frac|sum|prod|ln|begin)")
 CLOSED = (*SIMPLE, sp.MatrixBase, sp.Abs)
 FACTOR_ORDER = (sp.Number, sp.NumberSymbol | sp.Symbol, sp.Indexed | Entry, sp.Add, Inner | SquaredNorm, sp.Function)
 
@@ -33,7 +34,7 @@ class Printer(LatexPrinter):
 
     def __init__(self, order: Sequence[Any]) -> None:
         super().__init__({"ln_notation": True})
-        self.listed = [sp.sympify(item, strict=True) for item in order]
+        self.listed = [item.symbol if isinstance(item, Vectors) else sp.sympify(item, strict=True) for item in order]
 
     def arranged(self, e: sp.Basic, key: Any) -> list[sp.Basic]:
         """The arguments of a sum or product, sorted unless it was built with `evaluate=False`."""
@@ -62,6 +63,7 @@ class Printer(LatexPrinter):
         for k, factor in enumerate(factors):
             tex, last = self._print(factor), k == len(factors) - 1
             loose = isinstance(bare(factor), sp.Add) or tex[0] == "-" or (not last and bare(factor).has(*OPERATORS))
+            loose |= isinstance(factor, Inner) and factors[-1].is_Matrix
             if loose and not (alone and len(factors) == 1) and not isinstance(bare(factor), SquaredNorm | sp.Pow):
                 tex = bracket(tex)
             result += (r" \cdot " if re.match(r"\{?\d|\\frac", tex) else r"\, ") * bool(result) + tex
@@ -113,11 +115,13 @@ class Printer(LatexPrinter):
 
     def _print_exp(self, e: sp.exp) -> str:
         tex = self._print(e.args[0])
-        return rf"\exp{bracket(tex)}" if re.search(r"\\(frac|sum|prod|ln)", tex) else f"e^{{{tex}}}"
+        return rf"\exp{bracket(tex)}" if TALL.search(tex) else f"e^{{{tex}}}"
 
     def _print_SquaredNorm(self, e: SquaredNorm, power: int = 2) -> str:
         frobenius = "_F" * (e.args[0].is_Matrix and 1 not in e.args[0].shape)
-        return rf"\left\lVert {self._print(e.args[0])} \right\rVert{frobenius}" + f"^{{{power}}}" * (power != 1)
+        tex = self._print(e.args[0])
+        left, right = (r"\left", r"\right") if TALL.search(tex) else ("", "")
+        return rf"{left}\lVert {tex} {right}\rVert{frobenius}" + f"^{{{power}}}" * (power != 1)
 
     def _print_Inner(self, e: Inner) -> str:
         u, v = e.args
@@ -154,9 +158,13 @@ class Printer(LatexPrinter):
         return self.raised(e.base, self._print(e.exp))
 
     def _print_Identity(self, e: sp.MatrixExpr) -> str:
-        return "I" if e.is_Identity else "0" if e.is_ZeroMatrix else r"\mathbf{1}" + r"\mathbf{1}^\top" * (e.cols != 1)
+        ones = r"\mathbf{1}" * (e.rows != 1 or e.cols == 1) + r"\mathbf{1}^\top" * (e.cols != 1)
+        return "I" if e.is_Identity else "0" if e.is_ZeroMatrix else ones
 
     _print_ZeroMatrix = _print_OneMatrix = _print_Identity
+
+    def _print_Tuple(self, e: sp.Tuple) -> str:
+        return bracket(", ".join(map(self._print, e)))
 
     def _print_And(self, e: sp.And) -> str:
         for low, high in permutations(e.args) if len(e.args) == 2 else ():

@@ -51,7 +51,7 @@ class Prover:
     def signs_of_sums(self, e: sp.Basic) -> list[sp.Basic]:
         """A sum has any sign that all of its terms have. Sums under a condition may be undefined, and are skipped."""
         facts = []
-        for total in outermost(e, Total, skip=(sp.Piecewise, sp.Or)):
+        for total in outermost(e, Total, skip=(sp.Piecewise, sp.Or, sp.Not)):
             term, _ = total.opened()
             for weak, strict in (sp.Ge, sp.Gt), (sp.Le, sp.Lt):
                 if self.entails(weak(term, 0)):

@@ -53,17 +53,18 @@ def holds(condition: sp.Basic, point: dict[sp.Basic, sp.Expr]) -> bool:
 def solutions(conditions: list[sp.Basic], guess: Callable[[sp.Basic], Any], rng: Random) -> Iterator[dict[Any, Any]]:
     """Endless solutions, if z3 finds any. Each unknown in turn takes a guessed value where the rest allow it."""
     encoding = Encoding(conditions, whole_numbers=True)
-    solver, variables = encoding.solver(z3.SimpleSolver), [u for u in encoding.unknowns if u.is_symbol]
+    variables = {unknown: encoding.encode(unknown) for unknown in unknowns(sp.Tuple(*conditions))}
+    solver = encoding.solver(z3.SimpleSolver)
     while solver.check() == z3.sat:
         model, pins = solver.model(), []
-        for unknown in rng.sample(variables, len(variables)):
+        for unknown in rng.sample(list(variables), len(variables)):
             for _ in range(3):
-                pins.append(encoding.encode(unknown) == encoding.encode(sp.sympify(guess(unknown))))
+                pins.append(variables[unknown] == encoding.encode(sp.sympify(guess(unknown))))
                 if solver.check(pins) == z3.sat:
                     model = solver.model()
                     break
                 pins.pop()
-        values = {u: model.eval(encoding.unknowns[u], model_completion=True) for u in variables}
+        values = {u: model.eval(x, model_completion=True) for u, x in variables.items()}
         yield {
             u: sp.Rational((v.approx(DIGITS) if z3.is_algebraic_value(v) else v).as_string()) for u, v in values.items()
         }
@@ -84,9 +85,8 @@ def samples(
     # Sizes grow together from 1 and are then drawn apart; subscripts are drawn below them.
     limits = [(top, top) for top in range(1, LARGEST_SIZE + 1)] + [(1, 3)] * 3 if discrete else [(1, 1)]
     for low, high in limits:
-        guesses = {s: range(low if s in scope.sizes else 1, high + 1) for s in discrete}
-        sizes = next(solutions(about_sizes, lambda s, guesses=guesses: rng.choice(guesses[s]), rng), None)  # type: ignore[misc]
-        if sizes is None:
+        guesses = {s: rng.randint(low if s in scope.sizes else 1, high) for s in discrete}
+        if (sizes := next(solutions(about_sizes, guesses.__getitem__, rng), None)) is None:
             return
         fixed = scope.fixing(sizes)
         conditions = [wanted(fixed), *(c for claim in given for _, c in fixed.statements(claim))]

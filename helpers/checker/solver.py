@@ -75,7 +75,7 @@ class Encoding:
     def unknown(self, e: sp.Basic) -> Any:
         encode, name = self.encode, f"x{len(self.unknowns)}"
         x = self.unknowns[e] = z3.ToReal(z3.Int(name)) if self.whole_numbers and e.is_integer else z3.Real(name)
-        facts = []
+        facts: list[Any] = []
         if e.is_symbol:
             signs = (relation(e, 0, evaluate=False) for flag, relation in SIGNS.items() if getattr(e, f"is_{flag}"))
             facts += map(encode, signs)
