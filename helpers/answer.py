@@ -150,7 +150,8 @@ class Answer:
             return Verdict("wrong", "Try a hint, or a smaller case by hand.")
         scope, point = self._points[place]
         used = unknowns(sp.Tuple(*grid(scope, attempt).flat, *grid(scope, self._reference).flat))
-        relevant = {u: value for u, value in point.items() if u in used or u in scope.sizes | scope.counters}
+        needed = scope.sizes | attempt.free_symbols | self._reference.free_symbols
+        relevant = {u: value for u, value in point.items() if u in used or u in needed}
         fault = "differs from the answer" if all(v.is_real for v in values[place].flat) else "has no real value"
         return Verdict("wrong", f"It {fault} at {describe(relevant)}." if relevant else "")
 

@@ -13,15 +13,17 @@ from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 from typing import Any
+from unittest.mock import patch
 
 import nbformat
 import pytest
+from PIL import Image
 
 import loader
 from faults import Fault, all_faults
 
 PLACES = ("formula", "reference", "function")
-SECONDS = 90  # a chapter that takes this long has hung, which a build would notice too
+CPU_SECONDS = 30  # a chapter that takes this long has hung, which a build would notice too
 
 
 def sample(path: Path, seed: int, count: int) -> list[Fault]:
@@ -41,8 +43,11 @@ def outcome(fault: Fault) -> tuple[Fault, str]:
     notebook = loader.read(fault.path)
     notebook.cells[fault.cell].source = fault.source
     warnings.simplefilter("error", RuntimeWarning)
-    signal.signal(signal.SIGALRM, hung)
-    signal.alarm(SECONDS)
+    signal.signal(signal.SIGPROF, hung)
+    signal.setitimer(signal.ITIMER_PROF, CPU_SECONDS)
+    # Pixels and the wording of a refusal take half the time, and catch nothing.
+    patch("helpers.plots.rendered", lambda fig: Image.new("RGB", (1, 1))).start()
+    patch("helpers.checker.chain.counterexample", return_value="").start()
     with redirect_stdout(StringIO()), redirect_stderr(StringIO()), TemporaryDirectory() as copy:
         try:
             loader.run([cell for cell in notebook.cells if cell.cell_type == "code"])
@@ -82,7 +87,7 @@ def main() -> None:
         parser.error(str(error))
     faults = [fault for path in paths for fault in sample(path, options.seed, options.faults)]
     context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload(["helpers", "pytest", "nbformat", "sklearn.svm", "sklearn.datasets"])
+    context.set_forkserver_preload(["helpers", "faults", "pytest", "sklearn.ensemble", "sklearn.datasets"])
     with context.Pool(maxtasksperchild=1) as pool:
         # A chapter that fails as it stands would seem to catch everything.
         unchanged = [Fault(path, 0, "function", loader.read(path).cells[0].source, "") for path in paths]

@@ -68,9 +68,7 @@ def derive(
     except (RecursionError, TypeError) as error:  # circular definitions or rules; a comparison with 1/0 or sqrt(-1)
         raise DerivationError(f"The chain is circular or not real-valued: {error}") from error
     chain = "> " + "\n>\n> ".join(text)
-    return Derivation(
-        lines[-1], "\n\n".join([preamble(scope, given, where, order), chain, verdict(scope, listed)])
-    )
+    return Derivation(lines[-1], "\n\n".join([preamble(scope, given, where, order), chain, verdict(scope, listed)]))
 
 
 def refuse(message: str) -> NoReturn:

@@ -15,9 +15,10 @@ class Inert:
         return self
 
     def _latex(self, printer: Any) -> str:
-        from .printing import latex  # the printer imports these classes
+        from .printing import Printer  # which imports these classes
 
-        return latex(self)
+        ours = printer if isinstance(printer, Printer) else Printer(order=())
+        return str(getattr(ours, f"_print_{type(self).__name__}")(self))
 
 
 class Scalar(Inert, sp.Expr):

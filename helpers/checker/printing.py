@@ -30,8 +30,6 @@ def bracket(tex: str) -> str:
 
 
 class Printer(LatexPrinter):
-    printmethod = None  # the book's objects call this printer from their own `_latex`
-
     def __init__(self, order: Sequence[Any]) -> None:
         super().__init__({"ln_notation": True})
         self.listed = [item.symbol if isinstance(item, Vectors) else sp.sympify(item, strict=True) for item in order]

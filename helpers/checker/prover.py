@@ -28,14 +28,14 @@ class Prover:
         self.hypotheses.append((indices, condition))
         self.entails.cache_clear()
 
-    def decide(self, claim: sp.Basic) -> bool:
+    def decide(self, claim: sp.Basic, by_terms: bool = True) -> bool:
         claim = sp.sympify(claim)
         goal = self.forms.normal(claim)
         if isinstance(goal, sp.Eq):
             goal = sp.Eq(factored(goal.lhs - goal.rhs).as_numer_denom()[0], 0)
         if goal == sp.true or self.follows(goal, []):
             return True
-        signs = self.signs_of_sums(claim) + self.signs_of_sums(self.as_one_sum(claim))
+        signs = self.signs_of_sums(claim) + (self.signs_of_sums(self.as_one_sum(claim)) if by_terms else [])
         return bool(signs) and self.follows(goal, signs)
 
     def follows(self, goal: sp.Basic, extra: list[sp.Basic]) -> bool:
@@ -54,8 +54,10 @@ class Prover:
         for total in outermost(e, Total, skip=(sp.Piecewise, sp.Or, sp.Not)):
             term, _ = total.opened()
             for weak, strict in (sp.Ge, sp.Gt), (sp.Le, sp.Lt):
-                if self.entails(weak(term, 0)):
-                    facts.append((strict if self.entails(strict(term, 0)) else weak)(self.forms.normal(total), 0))
+                if self.entails(weak(term, 0), by_terms=False):  # nested, that search grows exponentially
+                    relation = strict if self.entails(strict(term, 0), by_terms=False) else weak
+                    facts.append(relation(self.forms.normal(total), 0))
+                    break
         return facts
 
     def as_one_sum(self, claim: sp.Basic) -> sp.Basic:

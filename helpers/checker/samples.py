@@ -54,7 +54,7 @@ def solutions(conditions: list[sp.Basic], guess: Callable[[sp.Basic], Any], rng:
     """Endless solutions, if z3 finds any. Each unknown in turn takes a guessed value where the rest allow it."""
     encoding = Encoding(conditions, whole_numbers=True)
     variables = {unknown: encoding.encode(unknown) for unknown in unknowns(sp.Tuple(*conditions))}
-    solver = encoding.solver(z3.SimpleSolver)
+    solver = encoding.solver()
     while solver.check() == z3.sat:
         model, pins = solver.model(), []
         for unknown in rng.sample(list(variables), len(variables)):

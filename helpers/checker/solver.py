@@ -3,6 +3,7 @@
 import operator
 from collections.abc import Iterable
 from functools import cache, reduce
+from random import Random
 from typing import Any
 
 import sympy as sp
@@ -23,7 +24,7 @@ RELATIONS = {
 }
 FOLDS = {sp.Add: operator.add, sp.Mul: operator.mul, sp.And: z3.And, sp.Or: z3.Or}
 FOLDS |= {sp.Max: lambda a, b: z3.If(a >= b, a, b), sp.Min: lambda a, b: z3.If(a <= b, a, b)}
-EFFORT = 3_000_000  # z3's own count of work, so that a verdict does not depend on the load of the machine
+PATIENCE = 10_000  # milliseconds. A proof takes a few; the rest is for a busy machine.
 
 
 class Encoding:
@@ -34,15 +35,25 @@ class Encoding:
         self.encode = cache(self.term)
         self.facts += [self.encode(condition) for condition in conditions]
 
-    def solver(self, kind: Any = z3.Solver) -> Any:
+    def solver(self, kind: Any = z3.SimpleSolver, milliseconds: int = 0) -> Any:
         solver = kind()
-        solver.set(rlimit=EFFORT, timeout=30_000)
+        solver.set(timeout=milliseconds or PATIENCE)
         solver.add(self.facts)
         return solver
 
     def is_contradictory(self) -> bool:
-        verdicts = (self.solver(kind).check() for kind in (z3.SimpleSolver, z3.Solver))
-        return bool(next((verdict for verdict in verdicts if verdict != z3.unknown), None) == z3.unsat)
+        for kind in z3.SimpleSolver, z3.Solver:
+            if (verdict := self.solver(kind, milliseconds=100).check()) != z3.unknown:
+                return bool(verdict == z3.unsat)
+        # z3 can search for minutes for a solution that a few guesses would hit.
+        solver, rng = self.solver(milliseconds=100), Random(0)
+        for _ in range(5):
+            pins = [x == rng.choice((-3, -1, 1, 2, 5)) for x in self.unknowns.values()]
+            while (verdict := solver.check(pins)) == z3.unsat and (core := solver.unsat_core()):
+                pins = [pin for pin in pins if not pin.eq(core[len(core) - 1])]
+            if verdict == z3.sat:
+                return False
+        return any(self.solver(kind).check() == z3.unsat for kind in (z3.Solver, z3.SimpleSolver))
 
     def term(self, e: sp.Basic) -> Any:
         encode = self.encode

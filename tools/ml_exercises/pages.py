@@ -15,7 +15,7 @@ MATHJAX = "tex-svg-full.js"
 # No setting removes these. Thebe's scripts throw an error; the icons render without FontAwesome's 1.5 MB script;
 # and a browser refuses to preload fonts for a page that is opened from a folder.
 UNUSED = re.compile(
-    r'<script[^>]*(thebe|fontawesome)[^>]*></script>|<script>const THEBE_JS_URL.*?</script>'
+    r"<script[^>]*(thebe|fontawesome)[^>]*></script>|<script>const THEBE_JS_URL.*?</script>"
     r'|<link rel="preload" as="font".*?>'
 )
 THUMBNAIL_SIZE = (480, 270)
