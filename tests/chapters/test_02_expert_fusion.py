@@ -1,3 +1,4 @@
+from decimal import Decimal, localcontext
 from fractions import Fraction
 
 import numpy as np
@@ -73,6 +74,22 @@ def test_scores_near_the_largest_float(rule):
 
 def test_the_smallest_float_can_decide_between_the_largest():
     assert fuse([[HUGE, HUGE, 0], [HUGE, HUGE, TINY]], "sum") == 1
+
+
+@pytest.mark.parametrize("lead", [1e-100, 0.9, 1, 40, 700])
+def test_the_more_confident_of_two_experts_wins(lead):
+    assert fuse([[lead, 0], [0, 1.01 * lead]], "softmax-sum") == 1
+    assert fuse([[1.01 * lead, 0], [0, lead]], "softmax-sum") == 0
+
+
+@pytest.mark.parametrize("scale", [1e-30, 0.5, 5, 100])
+def test_adding_softmaxes_matches_long_decimals(scale):
+    rng = np.random.default_rng(0)
+    for _ in range(15):
+        E = scale * rng.uniform(-1, 1, size=rng.integers(2, 5, size=2))
+        with localcontext(prec=120):  # exp(-200) is about 1e-87
+            powers = np.array([[Decimal(score).exp() for score in row] for row in E])
+            assert fuse(E, "softmax-sum") == (powers / powers.sum(axis=0)).sum(axis=1).argmax()
 
 
 def test_adding_softmaxes_runs_from_the_sum_rule_to_the_vote():
