@@ -1,3 +1,5 @@
+from fractions import Fraction
+
 import numpy as np
 import pytest
 
@@ -50,6 +52,16 @@ def test_the_unit_of_the_inputs_does_not_matter(unit):
 @pytest.mark.parametrize("far", [1e8, 1e17, 1e150, 1e308])
 def test_huge_terms_cancel_exactly(far):
     assert risk(W1, [-far, far], [1, -1]) == 2.5
+
+
+@pytest.mark.parametrize("W", [[0.1, 0, 1, 0, 1e16, 0], [0, 0.1, 0, 1, 0, 1e16]])
+def test_an_offset_can_cancel_a_huge_input_within_either_unit(W):
+    output = Fraction(0.1) * 10**17 - 10**16  # about 0.56, since the float 0.1 exceeds 1/10
+    assert risk(W, [1e17], [1]) == float((1 - output) ** 2)
+
+
+def test_huge_offsets_cancel_between_the_units():
+    assert risk([1, 0, 1, -1, -1e20, -1e20], [-1, 1], [-1, 1]) == 0
 
 
 def test_only_the_risk_itself_has_to_fit_in_a_float():
