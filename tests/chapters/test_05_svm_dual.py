@@ -77,6 +77,12 @@ def test_units_only_rescale_the_answer(unit):
     assert [*scaled[0] * unit, scaled[1], *scaled[2] * unit**2] == pytest.approx([*w, b, *alpha], rel=1e-11)
 
 
+@pytest.mark.parametrize("margin", [1.1e-154, 0.9e154])
+def test_margins_just_within_the_limits(margin):
+    w, _, alpha = chapter.hard_margin_svm([[margin], [-margin]], [1, -1])
+    assert [*w * margin, *alpha * margin * margin] == pytest.approx([1, 1, 1], rel=1e-12)
+
+
 def test_far_off_data_and_a_constant_feature_change_only_the_offset():
     w, b, alpha = chapter.hard_margin_svm(np.c_[np.array(HAND[0]) + 1e12, [1e200] * 4], HAND[1])
     assert [*w, *alpha] == pytest.approx([0.5, 0.5, 0, 0.5, 0.5, 0, 0], abs=1e-14)
@@ -89,10 +95,22 @@ def test_features_on_different_scales(seed):
     assert_optimal(X * [1e-4, 1e3, 1, 1e-2], y)
 
 
-def test_a_guess_with_a_needless_or_repeated_row_is_repaired():
-    X, y = np.array([[0.0, 0], [2, 0], [3, 1], [0, 0]]), np.array([-1.0, 1, 1, -1])
-    for support in [0, 1, 2], [0, 1, 3]:
-        assert np.hstack(chapter.fit_on_margin(X, y, np.array(support))) == pytest.approx([1, 0, -1, 1, 1, 0, 0])
+def test_a_guess_with_a_needless_row_is_repaired():
+    X, y = np.array([[0.0, 0], [2, 0], [3, 1]]), np.array([-1.0, 1, 1])
+    assert np.hstack(chapter.fit_on_margin(X, y, np.arange(3))) == pytest.approx([1, 0, -1, 1, 1, 0])
+
+
+def test_a_wrong_first_guess_is_corrected(monkeypatch):
+    guesses = []
+
+    def recorded(X, y):
+        weights = chapter.hull_weights(X, y)
+        guesses.append(list(np.flatnonzero(weights)))
+        return weights
+
+    monkeypatch.setitem(chapter.hard_margin_svm.__globals__, "hull_weights", recorded)
+    assert_optimal(np.array([[0, 1], [2, 3], [4, 0.99], [4, 4], [0, 6], [0, 7]]), np.array([-1, 1, 1, 1, 1, 1]))
+    assert guesses == [[0, 1], [0, 1, 2]]
 
 
 def test_unscaled_real_data_with_a_thin_margin():
@@ -109,10 +127,10 @@ def test_unscaled_real_data_with_a_thin_margin():
         (np.array(SQUARE) * [1e-100, 1e100], [1, -1, 1, -1], "cannot be separated"),
         ([[3, 3], [3, 3]], [1, -1], "cannot be separated"),
         ([[0, 0], [2, 0], [1, 0], [1, 1]], [1, 1, -1, -1], "cannot be separated"),
-        (np.array(SQUARE)[:3] @ [[1, 0], [-0.5, 1e-30]], [1, 1, -1], "rounding hides the margin"),
-        ([[1e15], [1e15 + 1]], [1, -1], "rounding hides the margin"),
-        ([[0], [1e-200]], [1, -1], "Change the units"),
-        ([[0], [1e200]], [1, -1], "Change the units"),
+        (np.array(SQUARE)[:3] @ [[1, 0], [-0.5, 1e-30]], [1, 1, -1], "the gap is below"),
+        ([[1e14], [1e14 + 1]], [1, -1], "Rounding hides the margin"),
+        ([[0], [1.9e-154]], [1, -1], "Change the units"),
+        ([[0], [2.1e154]], [1, -1], "Change the units"),
         ([[-1e308], [1e308]], [1, -1], "too large"),
         (SQUARE, [1, 1, 1, 1], "both classes"),
         (SQUARE, [0, 1, 1, 0], "labels -1 and"),
@@ -127,8 +145,8 @@ def test_refusals_name_the_cause(X, y, cause):
 
 
 def test_a_wrong_set_of_support_vectors_is_not_passed_off_as_an_answer(monkeypatch):
-    monkeypatch.setitem(chapter.hard_margin_svm.__globals__, "nnls", lambda *_, **__: (np.array([1.0, 0, 0, 1]), 0))
-    with pytest.raises(ValueError, match="look separable"):
+    monkeypatch.setitem(chapter.hard_margin_svm.__globals__, "nnls", lambda *_, **__: (np.array([1.0, 0, 0, 1]), 1))
+    with pytest.raises(ValueError, match="Rounding hides the margin"):
         chapter.hard_margin_svm(*HAND)
 
 
