@@ -23,6 +23,7 @@ def perceptron_updates(
         if wrong.any():
             row += int(wrong.argmax())  # the first mistake among them
             w = w + signed[row]
+            w[abs(w) <= tie[row]] = 0  # a weight that cancelled, but for rounding
             yield row, w
             row, streak = (row + 1) % len(X), 0
         else:
