@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from sklearn.kernel_ridge import KernelRidge
 
-from loader import load
+from loader import answers, chapters, load
 
 chapter = load("10")
 
@@ -42,7 +42,7 @@ def test_awkward_sizes_agree_with_kernel_ridge(n_test):
 
 
 def test_one_test_point():
-    assert_matches(kernel_ridge_error, [1, 5], [0.3], 0.02, 1)
+    assert_matches(kernel_ridge_error, [3, 5], [0.3], 0.02, 1)
 
 
 @pytest.mark.parametrize(("c", "gamma"), [(5e-324, 1e-3), (1e-150, 1e-3), (1e-9, 1e-9), (1e3, 0.1), (1, 1e300)])
@@ -52,6 +52,16 @@ def test_extreme_parameters_keep_six_digits(c, gamma):
 
 def test_the_smallest_gamma_keeps_six_digits():
     assert_matches(exact_error, [24], [20, 1, 0.1, 1e-3], 24 / 1e12, 31)
+
+
+@pytest.mark.parametrize(("m", "c"), [(3, 1.54), (5, 3.25), (7, 4.97)])
+def test_a_tiny_miss_between_samples_keeps_six_digits(m, c):
+    """By symmetry the fit nearly vanishes at π, which exposes any rounding left in the weights."""
+    assert_matches(exact_error, [m], [c], m / 1e12, 2)
+
+
+def test_an_error_just_above_the_floor_keeps_six_digits():
+    assert_matches(exact_error, [4], [100], 2e-8, 4)
 
 
 @pytest.mark.parametrize("c", [1e-150, 0.03, 7, 1e4])
@@ -94,6 +104,8 @@ def test_the_full_study_allocates_less_than_100_mb():
         ({"gamma": 0}, "gamma must be positive"),
         ({"gamma": [1, 2]}, "gamma must be a single number"),
         ({"ms": [10, 5120], "gamma": 5e-9}, "gamma must be at least"),
+        ({"ms": [4], "cs": [100], "gamma": 1.5e-8, "n_test": 4}, "m = 4, c = 100 is below 1e-15"),
+        ({"ms": [3], "cs": [337], "gamma": 3e-12, "n_test": 2}, "below 1e-15"),
         ({"n_test": 0}, "n_test must be positive"),
         ({"n_test": 10.5}, "n_test must be a whole number"),
         ({"n_test": 10**7 + 1}, "n_test must be at most 1e7"),
@@ -102,3 +114,8 @@ def test_the_full_study_allocates_less_than_100_mb():
 def test_refusals_name_the_cause(change, cause):
     with pytest.raises(ValueError, match=cause):
         chapter.sine_errors(**{"ms": [10], "cs": [1], "gamma": 1e-3, "n_test": 100} | change)
+
+
+@pytest.mark.parametrize(("attempt", "words"), [(0.00631, "Right"), (0.0795, "norm"), (0.00100, "mean")])
+def test_the_first_answer_and_its_slips_are_known_at_three_digits(attempt, words):
+    assert words in str(answers(*chapters("10"))["error_answer"].check(attempt))
