@@ -4,6 +4,7 @@ from .answer import Answer
 from .checker.chain import derive
 from .checker.objects import DerivationError, Entry, ForAll, Gradient, Inner, SquaredNorm, Vectors, VectorSum
 from .data import checked
+from .gram import require_gram
 from .margin import widest_margin
 from .notebook import compare, show
 from .perceptron import perceptron_updates
@@ -25,6 +26,7 @@ __all__ = [
     "figure",
     "perceptron_updates",
     "plot_classes",
+    "require_gram",
     "show",
     "slider",
     "widest_margin",

@@ -67,6 +67,20 @@ def test_newton_stops_when_only_rounding_is_left(seed):
     assert rho * 60 * alpha == pytest.approx(labels * expit(-labels * (A @ alpha)), abs=1e-5)  # 1e-16 / 1e-11
 
 
+@pytest.mark.parametrize(
+    ("X", "labels", "rho"),
+    [
+        ([[600, 100], [-20, -50], [7, 0]], [-1, -1, -1], 0.1),
+        ([[7, -8], [90, 60], [900, -300]], [-1, 1, -1], 1e-5),
+        ([[5, 7], [6, -1], [900, -400]], [-1, -1, -1], 1e-4),
+    ],
+)
+def test_halving_rescues_newton_when_rows_differ_greatly_in_length(X, labels, rho):
+    A, labels = np.inner(X, X), np.array(labels)
+    alpha = fit(A, labels, rho)
+    assert rho * 3 * alpha == pytest.approx(labels * expit(-labels * (A @ alpha)), abs=1e-5)  # G reaches 3e10
+
+
 def test_huge_margins_do_not_overflow():
     X, labels = np.array([[1.0], [-1.0], [1e4]]), np.array([1, -1, 1])
     scores = X @ X.T @ fit(X @ X.T, labels, 1e-3)
@@ -108,3 +122,12 @@ def test_negative_eigenvalues_from_rounding_are_forgiven(dtype, offset):
 def test_refusals_name_the_cause(arguments, cause):
     with pytest.raises(ValueError, match=cause):
         fit(*arguments)
+
+
+@pytest.mark.parametrize(
+    ("matrix", "limit"), [(np.eye(4), 1e-12), (np.ones((4, 4)), 4e-12), (np.zeros((4, 4)), 1e-308)]
+)
+def test_the_limit_on_rho_is_where_the_docstring_puts_it(matrix, limit):
+    assert (fit(matrix, [1, 1, 1, 1], 1.1 * limit / 4) > 0).all()
+    with pytest.raises(ValueError, match="rho is too small"):
+        fit(matrix, [1, 1, 1, 1], 0.9 * limit / 4)
