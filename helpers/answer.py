@@ -40,6 +40,8 @@ def read(value: Any) -> sp.Basic:
     """A formula or number, or a matrix of them. None if there is a blank. Text is never evaluated."""
     if isinstance(value, sp.MatrixExpr) and not isinstance(value, sp.MatrixBase):
         return value
+    if isinstance(value, list | tuple):  # each row of a matrix may be spelt its own way
+        value = [list(row) if isinstance(row, sp.MatrixBase) else row for row in value]
     cells = np.array(value, dtype=object).squeeze()
     if any(cell is ... or cell is None for cell in cells.flat):
         return None

@@ -36,7 +36,7 @@ def compare(
         raise AssertionError(f"The results disagree at entry {excess.argmax()}: {worst}")
     labels = rows or [str(k + 1) for k in range(first.size if first.size <= 8 else 4)]
     lines = [["quantity" if rows else "entry", *columns], [":--", *["--:"] * len(columns)]]
-    lines += [[label, *(f"{a.flat[k] + 0:.6g}" for a in arrays)] for k, label in enumerate(labels)]
+    lines += [[label, *(f"{a.flat[k] + 0:.6g}".replace("-", "−") for a in arrays)] for k, label in enumerate(labels)]
     table = "\n".join(f"| {' | '.join(line)} |" for line in lines)
     extent = f" over all {first.size:,} entries" if first.size > len(labels) else ""
     display(Markdown(f"{table}\n\n<small>Largest difference{extent}: {gaps.max():.2g}.</small>"))

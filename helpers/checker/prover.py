@@ -57,7 +57,6 @@ class Prover:
                 if self.entails(weak(term, 0), by_terms=False):  # nested, that search grows exponentially
                     relation = strict if self.entails(strict(term, 0), by_terms=False) else weak
                     facts.append(relation(self.forms.normal(total), 0))
-                    break
         return facts
 
     def as_one_sum(self, claim: sp.Basic) -> sp.Basic:

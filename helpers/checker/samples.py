@@ -52,6 +52,7 @@ def holds(condition: sp.Basic, point: dict[sp.Basic, sp.Expr]) -> bool:
 
 def solutions(conditions: list[sp.Basic], guess: Callable[[sp.Basic], Any], rng: Random) -> Iterator[dict[Any, Any]]:
     """Endless solutions, if z3 finds any. Each unknown in turn takes a guessed value where the rest allow it."""
+    conditions = [condition.xreplace({sp.pi: sp.Rational(str(sp.pi.evalf(DIGITS)))}) for condition in conditions]
     encoding = Encoding(conditions, whole_numbers=True)
     variables = {unknown: encoding.encode(unknown) for unknown in unknowns(sp.Tuple(*conditions))}
     solver = encoding.solver()
@@ -76,7 +77,7 @@ def samples(
     count: int,
     wanted: Callable[[Translator], sp.Basic] = lambda scope: sp.true,
 ) -> Iterator[tuple[Translator, dict[sp.Basic, sp.Expr]]]:
-    """About `count` points, small sizes first, each with a scope that fixes its sizes. `scope` has seen every symbol."""
+    """About `count` points, small sizes first, each with a scope that fixes them. `scope` has seen every symbol."""
     rng = Random(0)
     discrete = [s for s in sp.ordered(scope.sizes | scope.counters) if s.name not in scope.definitions]
     discrete = [s for s in discrete if not isinstance(s, Index)]

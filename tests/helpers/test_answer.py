@@ -36,6 +36,7 @@ VERDICTS = {
         (Answer(3), np.array(3.0)),
         (Answer(sp.sqrt(2)), np.sqrt(2)),
         (Answer(4 * sp.eye(2) - sp.ones(2)), [[3, -1], [-1, 3]]),
+        (Answer(sp.eye(2)), [sp.Matrix([1, 0]), (0, 1)]),
         (tiny, 1e-20),
     ],
     "close": [(vector, [0.33, 0, 2]), (Answer(sp.sqrt(2)), 1.414)],
