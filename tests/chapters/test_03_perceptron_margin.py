@@ -64,6 +64,12 @@ def test_the_units_change_no_mistake(seed, unit):
     assert count == updates and scaled / unit == pytest.approx(w, abs=1e-10)
 
 
+def test_a_weight_that_cancels_but_for_rounding_does_not_hide_a_tie():
+    X, y = np.array([[1, 2, 0], [2, -2, 0], [-3, 0, 1], [1, 0, 0]]), np.ones(4, dtype=int)
+    assert 0.1 + 0.2 - 0.3 > 0  # the first weight after three updates, in tenths
+    assert [row for row, _ in perceptron_updates(X / 10, y)] == [row for row, _ in row_by_row(X, y)]
+
+
 def test_huge_and_tiny_features_can_be_mixed():
     w, updates = chapter.perceptron([[1e150, 0], [0, 1e-150]], [1, -1])
     assert (w.tolist(), updates) == ([1e150, -1e-150], 2)
@@ -76,16 +82,19 @@ def test_max_updates_is_exactly_the_number_allowed():
         chapter.perceptron(X, y, max_updates=4)
 
 
-def test_it_gives_up_by_default_without_blaming_the_data():
-    with pytest.raises(ValueError, match="may or may not exist"):
+def test_it_gives_up_by_default_at_a_fixed_count_without_blaming_the_data():
+    with pytest.raises(ValueError, match="after 197,472 updates. A separating w may or may not exist"):
         chapter.perceptron([[1000, 1], [1001, 1]], [-1, 1])
 
 
-def test_it_gives_up_on_many_rows_with_few_mistakes_a_pass():
-    X = np.tile([1.0, 0.0], (200_000, 1))
-    X[-2:] = [0, 1], [0, -1]
-    with pytest.raises(ValueError, match="Gave up"):
+def test_the_default_limit_counts_the_rows_between_mistakes_and_max_updates_lifts_it():
+    X = np.zeros((2000, 25))
+    X[:, 0] = 1
+    X[-2:, :2] = [0, 1], [0, -1]  # two mistakes a pass, for ever
+    with pytest.raises(ValueError, match="after 32,493 updates"):
         chapter.perceptron(X, np.ones(len(X)))
+    with pytest.raises(ValueError, match="after 32,500 updates"):
+        chapter.perceptron(X, np.ones(len(X)), max_updates=32_500)
 
 
 @pytest.mark.parametrize(
@@ -108,4 +117,4 @@ def test_refusals_name_the_cause(arguments, cause):
 
 def test_extending_and_rescaling():
     assert chapter.extend_and_rescale([[2, 2], [0, 1]]) == pytest.approx(np.array([[1, 2, 2], [1, 0, 1]]) / 3)
-    assert chapter.extend_and_rescale([[1e200]]) == pytest.approx(np.array([[1e-200, 1]]), abs=0)
+    assert chapter.extend_and_rescale([[1e200]]) == pytest.approx(np.array([[1e-200, 1]]), rel=1e-12, abs=0)
