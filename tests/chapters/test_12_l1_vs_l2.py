@@ -60,7 +60,7 @@ def test_the_target_is_not_changed(solution):
         (([1, 2], np.inf), "gamma contains NaN or infinity"),
         (([1, np.nan], 1), "q contains NaN"),
         (([[1, 2], [3, 4]], 1), "q must be a vector"),
-        (([1j], 1), "q must hold real numbers"),
+        (([1j], 1), "q must hold .*real numbers"),
         (([], 1), "q is empty"),
     ],
 )
