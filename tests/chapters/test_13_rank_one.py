@@ -2,8 +2,9 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
+import sympy as sp
 
-from loader import load
+from loader import answers, chapters, load
 
 descent = load("13").rank_one_descent
 SMALL = np.diag([2.0, 1.0])
@@ -64,6 +65,20 @@ def test_a_step_size_far_too_large_still_gives_the_exact_iterates():
     assert descent([[1e300]], [1], 1, 3)[1:, 0] == pytest.approx(expected, rel=1e-14)
 
 
+@pytest.mark.parametrize("mu", [0.5, 1])
+def test_a_negative_definite_matrix_leads_to_its_minimiser_the_origin(mu):
+    assert descent(-np.eye(2), [1, 1], mu, 2000)[-1] == pytest.approx([0, 0], abs=1e-300)
+
+
+def test_an_answer_may_transpose_the_symmetric_matrix():
+    N = sp.Symbol("N", integer=True, positive=True)
+    H, x = sp.MatrixSymbol("H", N, N), sp.MatrixSymbol("x", N, 1)
+    mu, mu_n = sp.symbols("mu mu_n", positive=True)
+    answer = answers(*chapters("13"))
+    assert answer["step_answer"].check(x - mu_n * (x * x.T - H.T) * x)
+    assert answer["matrix_answer"].check(sp.Identity(N) + mu * H.T)
+
+
 def test_an_orthogonal_start_stays_orthogonal():
     path = descent(SMALL, [0, -3], 1, 60)
     assert not path[:, 0].any() and path[-1] == pytest.approx([0, -1])
@@ -84,7 +99,9 @@ def test_an_orthogonal_start_stays_orthogonal():
         ((SMALL, [1, 1], 1, 10**12), "steps must be at most 1,000,000"),
         ((np.eye(200), np.ones(200), 1, 10**6), "steps must be at most 500,000"),
         ((1e300 * SMALL, [1, 1], 1e300, 5), "overflowed"),
-        ((1e-100 * SMALL, [1e250, 0], 1e100, 5), "vanished"),
+        ((1e-100 * SMALL, [1e250, 0], 1e100, 5), "overflowed"),
+        ((1e300 * SMALL, [0, 0], 1e300, 1), "overflowed"),
+        ((SMALL, [1.5e308, 1.5e308], 1, 1), "overflowed"),
     ],
 )
 def test_refusals_name_the_cause(arguments, cause):
