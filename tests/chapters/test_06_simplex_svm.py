@@ -61,6 +61,10 @@ def test_a_million_labels_in_any_units(R, offset):
     np.testing.assert_allclose(multipliers[[0, -1]] * R, expected, rtol=1e-14)
 
 
+def test_r_may_be_tiny_while_the_multipliers_fit_a_float():
+    assert chapter.simplex_multipliers([1, -1], 1e-308, True) == pytest.approx([5e307, 5e307])
+
+
 def test_lists_rows_and_columns_agree_and_are_left_alone():
     column = np.array([[-1.0], [1.0], [-1.0]])
     for labels in column, column.T, column.astype(np.int8), [-1, 1, -1]:
