@@ -18,6 +18,7 @@ sphinx:
   config:
     myst_heading_anchors: 3  # lets a link name a heading of another chapter
     nb_render_markdown_format: myst  # derivations are Markdown outputs that hold mathematics
+    nb_merge_streams: true  # or one cell's printing may land in two boxes
     nb_code_prompt_show: Show the code
     nb_code_prompt_hide: Hide the code
     html_static_path: [book/_static]

@@ -57,14 +57,16 @@ def read(value: Any) -> sp.Basic:
         ):
             raise ValueError(f"Expected numbers or formulas, in rows of one length, and not {type(cell).__name__}.")
     result = sp.ImmutableMatrix(cells.tolist()) if cells.ndim else sp.sympify(cells.item(), strict=True)
-    if result.has(sp.nan, sp.oo, -sp.oo, sp.zoo):
-        raise ValueError("The answer contains NaN or infinity.")
+    if result.has(sp.nan, sp.oo, -sp.oo, sp.zoo, sp.I):
+        raise ValueError("The answer contains NaN, infinity or an imaginary number.")
     return result
 
 
 def grid(scope: Translator, e: sp.Basic) -> np.ndarray:
     """The entries of e at the sizes that the scope fixes."""
     cells = scope.cells(e)
+    if not all(size.is_Integer for size in cells[-1]):
+        raise ValueError("That is a vector or matrix of general size, which is not what the question asks for.")
     return np.array([scope(e, *cell) for cell in cells], dtype=object).reshape(tuple(map(int, cells[-1]))).squeeze()
 
 

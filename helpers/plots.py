@@ -33,7 +33,7 @@ def plot_classes(ax: Axes, X: ArrayLike, y: ArrayLike, score: Callable[..., Any]
     With `score(x1, x2)`, also shade the plane by its sign and draw its zeros. Set the axes' limits first.
     """
     if score:
-        grid = np.meshgrid(np.linspace(*ax.get_xlim(), 101), np.linspace(*ax.get_ylim(), 101))
+        grid = np.meshgrid(np.linspace(*ax.get_xlim(), 200), np.linspace(*ax.get_ylim(), 200))
         if np.any(values := score(*grid)):
             ax.contourf(*grid, values, [-np.inf, 0, np.inf], colors=["C1", "C0"], alpha=0.15)
         if values.min() < 0 < values.max():

@@ -7,6 +7,7 @@ from typing import Any
 
 import sympy as sp
 from sympy.core.function import AppliedUndef
+from sympy.matrices.expressions.matexpr import MatrixElement
 
 from .objects import DerivationError, Entry, ForAll, Gradient, Inner, Member, SquaredNorm, VectorSum
 from .sums import Index, Total, summed
@@ -193,6 +194,10 @@ class Translator:
                 scope = replace(scope, branch=scope.branch & ~condition)
             scope.need(sp.false, e)  # no case may be left over
             return sp.Piecewise(*pieces[:-1], (pieces[-1][0], True))
+        if isinstance(e, MatrixElement):
+            return self(Entry(e.parent, e.i + 1, e.j + 1))
+        if isinstance(e, sp.Trace):
+            return self.add_up(shape(e.arg)[0], lambda k: self(e.arg, k, k))
         if isinstance(e, sp.UnevaluatedExpr):
             return self(e.args[0])
         if not isinstance(e, (sp.Function, *DEFINED)) or any(argument.is_Matrix for argument in e.args):

@@ -37,6 +37,8 @@ VERDICTS = {
         (Answer(sp.sqrt(2)), np.sqrt(2)),
         (Answer(4 * sp.eye(2) - sp.ones(2)), [[3, -1], [-1, 3]]),
         (Answer(sp.eye(2)), [sp.Matrix([1, 0]), (0, 1)]),
+        (Answer(SquaredNorm(H)), sp.trace(H * H.T)),
+        (Answer(SquaredNorm(x)), (x.T * x)[0, 0]),
         (tiny, 1e-20),
     ],
     "close": [(vector, [0.33, 0, 2]), (Answer(sp.sqrt(2)), 1.414)],
@@ -73,6 +75,7 @@ def test_messages_name_the_cause_and_stay_text():
     assert "Mind &lt;b&gt;the&lt;/b&gt; sign." in formula.check(R / M)._repr_html_()
     assert "<script>" not in formula.check(sp.Symbol("<script>"))._repr_html_()
     assert "a vector of 3 entries" in vector.check([1, 2]).detail
+    assert "general size" in kinked.check(x).detail
     assert "must be negative" in negative.check([0, 1]).detail
     assert "R = " in formula.check(-R * R / M).detail
 

@@ -66,6 +66,16 @@ def add_pictures(app: Sphinx, doctree: nodes.document, docname: str) -> None:
             item.insert(0, html(f'<img src="../_static/thumbnails/{name}.webp" alt="{escape(alt)}">'))
 
 
+def keep_punctuation(app: Sphinx, doctree: nodes.document) -> None:
+    """A browser would break the line between a formula and the comma after it."""
+    for formula in list(doctree.findall(nodes.math)):
+        text = formula.next_node(descend=False, siblings=True)
+        if isinstance(text, nodes.Text) and (marks := re.match(r"[.,;:?)]+", text)):
+            text.parent.replace(text, nodes.Text(text[marks.end() :]))
+            pair = nodes.inline("", "", formula.deepcopy(), nodes.Text(marks[0]), classes=["unbroken"])
+            formula.parent.replace(formula, pair)
+
+
 def settle_assets(app: Sphinx, error: Exception | None) -> None:
     if error or app.builder.format != "html":
         return
@@ -84,6 +94,7 @@ def setup(app: Sphinx) -> dict[str, bool]:
     app.connect("config-inited", lambda app, config: setattr(config, "mathjax_path", MATHJAX))
     app.connect("doctree-read", fold_solutions, priority=100)  # before the page's contents list is collected
     app.connect("doctree-read", save_thumbnail, priority=100)
+    app.connect("doctree-read", keep_punctuation, priority=900)
     app.connect("env-updated", lambda app, env: [app.config.root_doc])  # a chapter's picture may have changed
     app.connect("doctree-resolved", add_pictures)
     app.connect("build-finished", settle_assets)
