@@ -95,8 +95,8 @@ def slider(
     ]
     label, still = frames[start]
     control = (
-        f'<label style="display: block"><input type="range" min="0" max="{len(values) - 1}" value="{start}" '
-        f'autocomplete="off" aria-valuetext="{escape(label)}" oninput="{SHOW_FRAME}" '
-        f'style="width: 16em; vertical-align: middle"> <output>{escape(label)}</output></label>'
+        f'<div><input type="range" aria-label="Frame of the figure" min="0" max="{len(values) - 1}" '
+        f'value="{start}" autocomplete="off" aria-valuetext="{escape(label)}" oninput="{SHOW_FRAME}" '
+        f'style="width: 16em; vertical-align: middle"> <output>{escape(label)}</output></div>'
     )
     publish(fig, "".join(tags) + control, still, caption, alt)

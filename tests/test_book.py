@@ -52,7 +52,8 @@ def test_what_should_start_folded_does(path):
     for cell in cells:
         tags, hidden = cell.metadata.get("tags", []), cell.metadata.get("jupyter", {}).get("source_hidden")
         if cell.source.startswith("#### Solution"):
-            assert cell.metadata["jp-MarkdownHeadingCollapsed"]
+            # JupyterLab folds the cells under a heading, but not the rest of the heading's own cell.
+            assert cell.metadata["jp-MarkdownHeadingCollapsed"] and cell.source == "#### Solution"
         if cell.cell_type == "code" and "Answer(" in cell.source:
             assert hidden and {"answers", "remove-cell"} <= set(tags) and cell.source.startswith("#")
         if cell.source.startswith("%%your_turn"):

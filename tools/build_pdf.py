@@ -13,7 +13,7 @@ from jupyter_cache import get_cache
 from build_book import fill_cache, jupyter_book
 from loader import ROOT, chapters, read
 from ml_exercises.layout import keeping
-from paper import ELEMENTS
+from paper import ELEMENTS, HANDOUT_ELEMENTS
 
 OUTPUT = ROOT / "_build" / "pdf"
 INSTALL = """`make pdf` needs XeLaTeX, latexmk and the GNU FreeFont fonts. On Debian or Ubuntu:
@@ -56,8 +56,8 @@ def stage(folder: Path, handout: bool) -> None:
     if handout:
         (folder / "book" / "intro.md").write_text(HANDOUT_OPENING, "utf-8")
         toc = {"format": "jb-book", "root": "book/intro", "chapters": [{"file": f"book/{p.stem}"} for p in chapters()]}
-        config["latex"]["latex_documents"] |= {"theme": "howto", "title": f"{config['title']}: the problems"}
-        config["sphinx"]["config"]["latex_elements"] |= {"tableofcontents": "", "extraclassoptions": ""}
+        config["latex"]["latex_documents"] |= {"theme": "howto"}
+        config["sphinx"]["config"]["latex_elements"] |= HANDOUT_ELEMENTS
     for name, settings in ("_config.yml", config), ("_toc.yml", toc):
         (folder / name).write_text(yaml.safe_dump(settings), "utf-8")
 

@@ -13,6 +13,7 @@ PREAMBLE = r"""
 \setlength{\emergencystretch}{4em}
 \raggedbottom
 \newcommand{\fitted}[1]{\adjustbox{max width=\linewidth}{$\displaystyle #1$}}
+\newcommand{\displayed}[1]{\par\nopagebreak\smallskip{\centering\fitted{#1}\par}\smallskip}
 % A step's reason stands at the right margin, on the next line if need be.
 \newcommand{\reason}{\unskip\nobreak\hfill\penalty50\hskip1em\hbox{}\nobreak\hfill}
 """
@@ -25,6 +26,11 @@ ELEMENTS = {
     "sphinxsetup": "verbatimforcewraps, verbatimwithframe=false, VerbatimColor={gray}{0.96}, TitleColor={gray}{0}",
     "preamble": PREAMBLE,
 }
+HANDOUT_ELEMENTS = {
+    "extraclassoptions": "",
+    "maketitle": r"\makeatletter{\sffamily\bfseries\LARGE\@title: the problems\par}\makeatother",
+    "tableofcontents": "",
+}
 
 
 def latex(text: str) -> nodes.raw:
@@ -32,9 +38,16 @@ def latex(text: str) -> nodes.raw:
 
 
 def add_parts(app: Sphinx, doctree: nodes.document) -> None:
+    """The front page becomes a preface, and the groups of chapters become parts."""
+    if app.env.docname == app.config.root_doc and (sections := list(doctree.findall(nodes.section))[1:]):
+        sections[0].parent.insert(1, latex(r"\chapter*{Preface}\markboth{Preface}{Preface}"))
+        for section in sections:
+            heading = [nodes.target(ids=section["ids"]), nodes.rubric(text=section[0].astext())]
+            section.parent.replace(section, [*heading, *section[1:]])
     for toctree in list(doctree.findall(addnodes.toctree)):
         if toctree.get("caption"):
             toctree.parent.insert(toctree.parent.index(toctree), latex(rf"\part{{{toctree['caption']}}}"))
+            toctree["caption"] = None  # or the first would become the title of the table of contents
 
 
 def typeset(app: Sphinx, doctree: nodes.document, docname: str) -> None:
@@ -45,7 +58,7 @@ def typeset(app: Sphinx, doctree: nodes.document, docname: str) -> None:
         elif raw.astext() in ("<small>", "</small>"):
             raw.replace_self(latex(r"{\small " if raw.astext() == "<small>" else "}"))
     for formula in list(doctree.findall(nodes.math_block)):
-        formula.replace_self(latex(rf"\[\fitted{{{formula.astext().strip()}}}\]"))
+        formula.replace_self(latex(rf"\displayed{{{formula.astext().strip()}}}"))
     for formula in list(doctree.findall(nodes.math)):
         if formula.astext().startswith(r"\displaystyle"):  # a step or a definition from `derive`
             step = isinstance(formula.parent.parent, nodes.block_quote) and formula.parent[0] is formula

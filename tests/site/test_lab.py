@@ -34,13 +34,13 @@ def lab(tmp_path):
 
 
 def test_working_an_exercise(page, lab):
-    expect.set_options(timeout=120_000)
+    expect.set_options(timeout=60_000)
     page.set_viewport_size({"width": 1280, "height": 12_000})  # JupyterLab draws only the cells in view
     page.goto(lab)
     expect(page.get_by_text("| Idle")).to_be_visible()
     turn = page.locator(".jp-CodeCell", has_text="%%your_turn").first
     name = re.search(r"\w+_answer", turn.inner_text())[0]
-    expect(page.get_by_text("derive(")).to_have_count(0)
+    expect(page.get_by_text("derive(").locator("visible=true")).to_have_count(0)
 
     def command(action):
         page.evaluate("action => window.jupyterapp.commands.execute(action)", action)

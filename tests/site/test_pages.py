@@ -48,11 +48,16 @@ def visit(page, name, base=FOLDER):
 
 
 def serious_violations(page):
+    page.evaluate("document.getAnimations().forEach(fade => fade.finish())")
     options = {"resultTypes": ["violations"]}
     # The theme's own markup, and the insides of MathJax's drawings, are not the chapters'.
     context = {"include": ["article.bd-article"], "exclude": ["mjx-container", ".copybtn", ".headerlink"]}
     found = Axe().run(page, context=context, options=options).response["violations"]
-    return [(v["id"], v["nodes"][0]["html"][:150]) for v in found if v["impact"] in ("serious", "critical")]
+    return [
+        (v["id"], v["nodes"][0]["html"][:150], v["nodes"][0]["failureSummary"])
+        for v in found
+        if v["impact"] in ("serious", "critical")
+    ]
 
 
 @each_page
