@@ -138,7 +138,7 @@ class Answer:
         if self._test:
             exact = {x: sp.nsimplify(x, rational=True) for x in attempt.atoms(sp.Float)}
             ours = {s: next(iter(seen[s.name])) for s in attempt.free_symbols if s.name in seen}
-            outcome = self._test(attempt.xreplace(exact | ours))
+            outcome = self._test(attempt.xreplace(exact | ours).doit())
         else:
             outcome = place is None
         if outcome and not isinstance(outcome, str):

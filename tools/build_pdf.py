@@ -4,6 +4,7 @@ import re
 import shutil
 import subprocess
 import sys
+from itertools import pairwise
 from pathlib import Path
 
 import nbformat
@@ -45,6 +46,9 @@ def stage(folder: Path, handout: bool) -> None:
         for cell in notebook.cells:
             if "hide-input" in cell.metadata.get("tags", []):
                 cell.metadata.tags = ["remove-input"]
+            for still, caption in pairwise(output.get("data", {}) for output in cell.get("outputs", [])):
+                if frame := re.search(r"<output>(.*)</output>", still.get("text/html", "")):
+                    caption["text/markdown"] += f" (One frame of a slider: {frame[1]}.)"
         nbformat.write(notebook, folder / "book" / path.name)
 
     config, toc = (yaml.safe_load((ROOT / name).read_text("utf-8")) for name in ("_config.yml", "_toc.yml"))

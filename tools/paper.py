@@ -12,6 +12,8 @@ PREAMBLE = r"""
 \setcounter{secnumdepth}{-2}  % the titles carry their own numbers
 \setlength{\emergencystretch}{4em}
 \raggedbottom
+\AtBeginDocument{\renewcommand{\sectionmark}[1]{}}  % every chapter has the same sections, so the foot names the chapter
+\AtBeginDocument{\def\chaptermark#1{\markboth{#1}{#1}}}
 \newcommand{\fitted}[1]{\adjustbox{max width=\linewidth}{$\displaystyle #1$}}
 \newcommand{\displayed}[1]{\par\nopagebreak\smallskip{\centering\fitted{#1}\par}\smallskip}
 % A step's reason stands at the right margin, on the next line if need be.
@@ -53,8 +55,7 @@ def add_parts(app: Sphinx, doctree: nodes.document) -> None:
 def typeset(app: Sphinx, doctree: nodes.document, docname: str) -> None:
     for raw in list(doctree.findall(nodes.raw)):
         if summary := re.search(r"<summary>(.*?)</summary>", raw.astext()):
-            label = nodes.paragraph("", "", latex(r"\needspace{3\baselineskip}"), nodes.strong(text=summary[1]))
-            raw.replace_self(label)
+            raw.replace_self(latex(rf"\par\smallskip\needspace{{3\baselineskip}}\textbf{{{summary[1]}}}\par\nopagebreak"))
         elif raw.astext() in ("<small>", "</small>"):
             raw.replace_self(latex(r"{\small " if raw.astext() == "<small>" else "}"))
     for formula in list(doctree.findall(nodes.math_block)):

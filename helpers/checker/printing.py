@@ -29,6 +29,12 @@ def bracket(tex: str) -> str:
     return rf"\left({tex}\right)"
 
 
+def juxtaposed(left: str, right: str) -> str:
+    spaced = left.endswith(r"\right)") or right.startswith(r"\left")  # TeX leaves a gap there itself
+    gap = r" \cdot " if re.match(r"\{?\d|\\frac", right) else " " if spaced else r"\, "
+    return gap.join(filter(None, (left, right)))
+
+
 class Printer(LatexPrinter):
     def __init__(self, order: Sequence[Any]) -> None:
         super().__init__({"ln_notation": True})
@@ -64,7 +70,7 @@ class Printer(LatexPrinter):
             loose |= isinstance(factor, Inner) and factors[-1].is_Matrix
             if loose and not (alone and len(factors) == 1) and not isinstance(bare(factor), SquaredNorm | sp.Pow):
                 tex = bracket(tex)
-            result += (r" \cdot " if re.match(r"\{?\d|\\frac", tex) else r"\, ") * bool(result) + tex
+            result = juxtaposed(result, tex)
         return result
 
     def _print_Mul(self, e: sp.Mul) -> str:
@@ -94,8 +100,7 @@ class Printer(LatexPrinter):
         while all(f.is_Atom for f in below) and above and above[-1].has(*OPERATORS, Inner, SquaredNorm, sp.log):
             beside.insert(0, above.pop())
         fraction = rf"\frac{{{self.side_by_side(above, True) or 1}}}{{{self.side_by_side(below, True)}}}"
-        rest = self.side_by_side(beside, alone=False)
-        return sign + fraction + (r" \cdot " if re.match(r"\d|\\frac", rest) else r"\, ") * bool(rest) + rest
+        return sign + juxtaposed(fraction, self.side_by_side(beside, alone=False))
 
     _print_MatAdd, _print_MatMul = _print_Add, _print_Mul
 

@@ -24,7 +24,8 @@ RELATIONS = {
 }
 FOLDS = {sp.Add: operator.add, sp.Mul: operator.mul, sp.And: z3.And, sp.Or: z3.Or}
 FOLDS |= {sp.Max: lambda a, b: z3.If(a >= b, a, b), sp.Min: lambda a, b: z3.If(a <= b, a, b)}
-PATIENCE = 10_000  # milliseconds. A proof takes a few; the rest is for a busy machine.
+EFFORT = 3_000_000  # z3's own count of work, which does not depend on how busy the machine is
+PATIENCE = 10_000  # milliseconds, for the searches whose work z3 does not count
 
 
 class Encoding:
@@ -37,7 +38,7 @@ class Encoding:
 
     def solver(self, kind: Any = z3.SimpleSolver, milliseconds: int = 0) -> Any:
         solver = kind()
-        solver.set(timeout=milliseconds or PATIENCE)
+        solver.set(rlimit=EFFORT, timeout=milliseconds or PATIENCE)
         solver.add(self.facts)
         return solver
 
