@@ -59,8 +59,10 @@ def variants(node: ast.AST) -> Iterator[tuple[ast.AST, str]]:
         case ast.keyword(_, ast.Tuple([_, ast.Constant(str(words)) as rules])):
             for rule in sorted(RULES.keys() & words.split()):
                 yield rules, repr(words.replace(rule, ""))
-        case ast.Call(ast.Name("Answer"), [ast.Constant(int(number)) as reference]):
-            yield reference, str(number + 1)
+        case ast.Call(ast.Name("Answer"), [reference]):
+            for part in ast.walk(reference):
+                if isinstance(part, ast.Constant) and isinstance(part.value, int | float):
+                    yield part, str(part.value + 1)
 
 
 def replaced(source: str, node: ast.AST, code: str) -> str:

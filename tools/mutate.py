@@ -56,7 +56,7 @@ def outcome(fault: Fault) -> tuple[Fault, str]:
         except Exception:
             return fault, "notebook"
         tests = [str(path) for path in loader.ROOT.glob(f"tests/chapters/test_{fault.path.name[:2]}_*.py")]
-        if fault.place == "function" and tests:
+        if fault.place != "formula" and tests:
             loader.ROOT = Path(copy)
             (loader.ROOT / "book").mkdir()
             nbformat.write(notebook, loader.ROOT / "book" / fault.path.name)

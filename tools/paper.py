@@ -55,7 +55,9 @@ def add_parts(app: Sphinx, doctree: nodes.document) -> None:
 def typeset(app: Sphinx, doctree: nodes.document, docname: str) -> None:
     for raw in list(doctree.findall(nodes.raw)):
         if summary := re.search(r"<summary>(.*?)</summary>", raw.astext()):
-            raw.replace_self(latex(rf"\par\smallskip\needspace{{3\baselineskip}}\textbf{{{summary[1]}}}\par\nopagebreak"))
+            raw.replace_self(
+                latex(rf"\par\smallskip\needspace{{3\baselineskip}}\textbf{{{summary[1]}}}\par\nopagebreak")
+            )
         elif raw.astext() in ("<small>", "</small>"):
             raw.replace_self(latex(r"{\small " if raw.astext() == "<small>" else "}"))
     for formula in list(doctree.findall(nodes.math_block)):

@@ -195,3 +195,24 @@ def test_known_counts(X, count):
 def test_counting_refuses_with_the_cause(X, cause):
     with pytest.raises(ValueError, match=cause):
         chapter.count_separable(X)
+
+
+@pytest.mark.parametrize(
+    ("origin", "lost", "kept"),
+    [(0, 2.5e-13, 5e-13), (1e5 + 0.5, 3.5e-10, 7e-10)],  # the line's tolerance grows away from the origin
+)
+def test_how_near_a_line_a_point_must_be_to_count_as_on_it(origin, lost, kept):
+    counts = [chapter.count_separable(np.array([[0, 0], [2, 2], [1, 1 + gap]]) + origin) for gap in (lost, kept)]
+    assert counts == [6, 8]
+
+
+def test_integers_are_trusted_only_while_floats_hold_them_all():
+    assert chapter.count_separable(2**52 + np.array([[0], [2], [4]])) == 6
+    with pytest.raises(ValueError, match="last digits"):
+        chapter.count_separable(2**53 + np.array([[2], [4], [6]]))
+
+
+def test_data_is_refused_once_rounding_takes_a_hundredth_of_the_margin():
+    assert chapter.hard_margin_svm([[4e12], [4e12 + 1]], [-1, 1])[0] == pytest.approx([2])
+    with pytest.raises(ValueError, match="Rounding hides the margin"):
+        chapter.hard_margin_svm([[6e12], [6e12 + 1]], [-1, 1])

@@ -107,3 +107,7 @@ def test_an_orthogonal_start_stays_orthogonal():
 def test_refusals_name_the_cause(arguments, cause):
     with pytest.raises(ValueError, match=cause):
         descent(*arguments)
+
+
+def test_a_start_near_the_largest_float_is_not_refused():
+    assert descent([[1]], [1.2e308], 1, 1)[1] == pytest.approx([2 / 1.2e308], rel=1e-12, abs=0)

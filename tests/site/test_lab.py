@@ -38,9 +38,10 @@ def test_working_an_exercise(page, lab):
     page.set_viewport_size({"width": 1280, "height": 12_000})  # JupyterLab draws only the cells in view
     page.goto(lab)
     expect(page.get_by_text("| Idle")).to_be_visible()
-    turn = page.locator(".jp-CodeCell", has_text="%%your_turn").first
+    turn = page.locator(".jp-CodeCell", has_text="%%your_turn").nth(2)  # in part (b), below a folded solution
     name = re.search(r"\w+_answer", turn.inner_text())[0]
-    expect(page.get_by_text("derive(").locator("visible=true")).to_have_count(0)
+    solution = page.get_by_text("Step 1").locator("visible=true")
+    expect(solution).to_have_count(0)
 
     def command(action):
         page.evaluate("action => window.jupyterapp.commands.execute(action)", action)
@@ -48,9 +49,9 @@ def test_working_an_exercise(page, lab):
     turn.locator(".cm-content").click()
     command("notebook:run-all-above")
     for code, verdict in [
-        (f"{name}.check([0.5, 0.5, 0.5, 2])", "Right"),
+        (f"{name}.check([0, 0, 0, 3])", "Right"),
         (f"{name}.check([0.5, 0.5])", "Expected a vector of 4 entries"),
-        (f"{name}.check(np.array([[1, 1, 1, 4]]) / 2)", "Right"),
+        (f"{name}.check(np.array([[0, 0, 0, 6]]) / 2)", "Right"),
         (f"{name}.check([7, 1, 1, 4])", "Wrong"),
         (f"{name}.check([7, 1, 1, 4])", "Wrong"),
         ("sp = np = q = w = γ = derive = None; undefined", "NameError"),
@@ -59,6 +60,7 @@ def test_working_an_exercise(page, lab):
         command("notebook:run-cell")
         expect(turn.locator(".jp-OutputArea")).to_contain_text(verdict)
 
+    expect(solution).to_have_count(0)
     command("notebook:run-all-cells")
     slider = page.locator(".book-figure:has(input)").first
     slider.locator("input").press("Home")
