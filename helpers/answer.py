@@ -1,6 +1,6 @@
 """Check a reader's answer by its values at a few dozen points, without giving the right one away."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from html import escape
 from random import Random
@@ -98,23 +98,21 @@ class Answer:
             list(scope.statements(claim))
         varies = any(name not in scope.definitions for name in scope.seen)
         self._points = list(samples(scope, given, count=40 if varies else 1))
-        self._expected = self._values(self._reference, scope.seen)
+        self._expected = list(self._values(self._reference, scope.seen))
         if not self._points or not all(v.is_real for values in self._expected for v in values.flat):
             raise ValueError("The hypotheses must be satisfiable, and the reference real wherever they hold.")
         if test and not self.check(reference):
             raise ValueError("The reference fails its own test.")
 
-    def _values(self, e: sp.Basic, seen: dict[str, Any]) -> list[np.ndarray]:
-        grids, values = {}, []
+    def _values(self, e: sp.Basic, seen: dict[str, Any]) -> Iterator[np.ndarray]:
+        grids = {}
         for scope, point in self._points:
             if id(scope) not in grids:
                 cells = grid(replace(scope, seen=seen), e)
                 grids[id(scope)] = cells, unknowns(sp.Tuple(*cells.flat))
             cells, needed = grids[id(scope)]
             point |= {unknown: draw(unknown, self._rng) for unknown in needed if unknown not in point}
-            used = {unknown: point[unknown] for unknown in needed}
-            values.append(np.array([evaluate(cell, used) for cell in cells.flat], dtype=object).reshape(cells.shape))
-        return values
+            yield np.array(evaluate(list(cells.flat), point), dtype=object).reshape(cells.shape)
 
     def check(self, attempt: Any = ...) -> Verdict:
         try:
@@ -127,7 +125,7 @@ class Answer:
 
     def _judge(self, attempt: sp.Basic) -> Verdict:
         seen = {name: dict(uses) for name, uses in self._scope.seen.items()}
-        values = self._values(attempt, seen)
+        values = list(self._values(attempt, seen))
         if strangers := sorted(seen.keys() - self._scope.seen.keys()):
             return Verdict("unreadable", f"The answer should not contain {', '.join(strangers)}.")
         for mine, expected in zip(values, self._expected, strict=True):
@@ -160,7 +158,7 @@ class Answer:
         return Verdict("wrong", f"It {fault} at {describe(relevant)}." if relevant else "")
 
 
-def first_difference(mine: list[np.ndarray], expected: list[np.ndarray], tolerance: float) -> int | None:
+def first_difference(mine: list[np.ndarray], expected: Iterable[np.ndarray], tolerance: float) -> int | None:
     for place, (a, b) in enumerate(zip(mine, expected, strict=True)):
         largest = max(map(abs, b.flat))
         floor = min(tolerance, FLOAT) * (largest if largest > EXACT else 1)  # so that rounding noise may stand for 0

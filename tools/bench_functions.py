@@ -111,9 +111,9 @@ def time_functions() -> None:
         for chapter, name, (size, arguments, rival_name, rival) in pair:
             ours = seconds(partial(getattr(load(chapter), name), *arguments))
             beside = (
-                f"`{rival_name}` | {1000 * (theirs := seconds(rival)):,.2f} | {theirs / ours:.1f}" if rival else "| |"
+                f"`{rival_name}` | {1000 * (theirs := seconds(rival)):,.3f} | {theirs / ours:.1f}" if rival else "| |"
             )
-            print(f"| `{name}` | {size} | {1000 * ours:,.2f} | {beside} |", flush=True)
+            print(f"| `{name}` | {size} | {1000 * ours:,.3f} | {beside} |", flush=True)
 
 
 def time_sine_study() -> None:

@@ -43,6 +43,7 @@ class Translator:
     counters: set[sp.Symbol] = field(default_factory=set)  # whole numbers used as subscripts
     bound: Mapping[str, Callable[..., sp.Expr]] = field(default_factory=dict)
     branch: sp.Basic = sp.true
+    done: dict[tuple[sp.Basic, ...], sp.Basic] = field(default_factory=dict, init=False)  # empty in each new scope
 
     @classmethod
     def defining(cls, where: Mapping[sp.Basic, Any]) -> "Translator":
@@ -125,6 +126,11 @@ class Translator:
         return sp.IndexedBase(label)[indices] if indices else label
 
     def __call__(self, e: sp.Basic, i: sp.Expr = ONE, j: sp.Expr = ONE) -> sp.Basic:
+        if (e, i, j) not in self.done:
+            self.done[e, i, j] = self.translate(e, i, j)
+        return self.done[e, i, j]
+
+    def translate(self, e: sp.Basic, i: sp.Expr, j: sp.Expr) -> sp.Basic:
         if isinstance(e, NAMED):
             return self.named(e, i, j)
         if e.is_Float:

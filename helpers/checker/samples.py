@@ -1,6 +1,8 @@
 """Concrete sizes and values that satisfy hypotheses: witnesses, counterexamples, and points to test an answer at."""
 
+import operator
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache, reduce
 from random import Random
 from typing import Any
 
@@ -31,18 +33,28 @@ def draw(unknown: sp.Basic, rng: Random) -> sp.Expr:
             return value
 
 
-def evaluate(e: sp.Expr, point: dict[sp.Basic, sp.Expr]) -> sp.Expr:
+def evaluate(expressions: Sequence[sp.Expr], point: dict[sp.Basic, sp.Expr]) -> list[sp.Expr]:
+    """Values to DIGITS digits, working out each shared part once. All are NaN if one cannot be found."""
+
+    @cache
+    def value(e: sp.Basic) -> sp.Basic:
+        if e in point:
+            return point[e] if e.is_integer else sp.Float(point[e], DIGITS)
+        if e.is_Add or e.is_Mul:
+            return reduce(operator.add if e.is_Add else operator.mul, map(value, e.args))
+        return e.func(*map(value, e.args)) if e.args else e
+
     try:
-        return e.xreplace({u: v if u.is_integer else sp.Float(v, DIGITS) for u, v in point.items()}).evalf(DIGITS)
+        return [x if (x := value(e)).is_Float else x.evalf(DIGITS) for e in expressions]
     except (TypeError, ValueError, ZeroDivisionError):  # how sympy reports 1/0 inside a comparison
-        return sp.nan
+        return [sp.nan for _ in expressions]
 
 
 def holds(condition: sp.Basic, point: dict[sp.Basic, sp.Expr]) -> bool:
     """Judge by value what z3 took on trust: it knows little about logarithms and exponentials."""
 
     def judged(relation: sp.Rel) -> sp.Basic:
-        left, right = (evaluate(side, point) for side in relation.args)
+        left, right = evaluate(relation.args, point)
         if not (left.is_real and right.is_real):
             return sp.false
         return relation.func(left - right if abs(left - right) > 1e-30 * (1 + abs(left)) else 0, 0)
