@@ -1,8 +1,9 @@
 """The guard that the kernel methods share: is this a Gram matrix, and does the penalty stand clear of rounding?"""
 
 import numpy as np
+from numpy.linalg import norm
 from numpy.typing import ArrayLike
-from scipy.linalg import cho_factor, norm
+from scipy.linalg import cho_factor
 
 
 def require_gram(K: ArrayLike, penalty: float, names: tuple[str, str]) -> None:

@@ -31,7 +31,7 @@ def compare(
         raise AssertionError(f"Cannot compare {list(columns)}: their shapes are {[a.shape for a in arrays]}.")
     gaps = np.max([abs(other - first) for other in others], axis=0).ravel()
     excess = gaps - (atol + rtol * abs(first).ravel())
-    if not np.isfinite(arrays).all() or excess.max() > 0:
+    if not np.isfinite(np.stack(arrays)).all() or excess.max() > 0:
         worst = {name: float(a.flat[excess.argmax()]) for name, a in zip(columns, arrays, strict=True)}
         raise AssertionError(f"The results disagree at entry {excess.argmax()}: {worst}")
     labels = rows or [str(k + 1) for k in range(first.size if first.size <= 8 else 4)]
