@@ -40,8 +40,8 @@ def kernel_ridge_errors(ms: list[int], cs: list[float], gamma: float, n_test: in
 
 def logistic_regression(A: np.ndarray, labels: np.ndarray, rho: float) -> Any:
     values, vectors = np.linalg.eigh(A)
-    model = LogisticRegression(C=1 / (len(A) * rho), fit_intercept=False, tol=1e-8, max_iter=10_000)
-    return model.fit(vectors * np.sqrt(values.clip(0)), labels)
+    model = LogisticRegression(fit_intercept=False, tol=1e-8, max_iter=10_000)
+    return model.fit(vectors * np.sqrt(values.clip(0)), labels, sample_weight=np.full(len(A), 1 / (len(A) * rho)))
 
 
 def labellings_by_linprog(X: np.ndarray) -> int:

@@ -19,8 +19,8 @@ def sample(seed, size=60):
 
 
 def linear_scores(X, labels, rho):
-    model = LogisticRegression(C=1 / (rho * len(X)), fit_intercept=False, solver="newton-cholesky", tol=1e-12)
-    return model.fit(X, labels).decision_function(X)
+    model = LogisticRegression(fit_intercept=False, solver="newton-cholesky", tol=1e-12)
+    return model.fit(X, labels, sample_weight=np.full(len(X), 1 / (rho * len(X)))).decision_function(X)
 
 
 @pytest.mark.parametrize("labels", [[1, -1], (1.0, -1.0), [[1, -1]], [[1], [-1]]])
