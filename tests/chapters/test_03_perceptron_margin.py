@@ -33,14 +33,14 @@ def row_by_row(X, y):
 def test_the_updates_are_those_of_the_plain_loop(seed, rows):
     X, y = separable(seed, rows)
     expected = list(row_by_row(X, y))
-    assert [(row, w.tolist()) for row, w in list(perceptron_updates(X, y))] == expected
+    assert [(row, w.tolist()) for row, w in list(islice(perceptron_updates(X, y), len(expected) + 1))] == expected
     w, updates = chapter.perceptron(X, y)
     assert (w.tolist(), updates) == (expected[-1][1], len(expected))
 
 
 def test_the_row_just_corrected_is_visited_again():
     X, y = np.array([[10, 0], [-1, 1]]), np.array([1, 1])
-    assert [row for row, _ in perceptron_updates(X, y)] == [0, 1, 1, 1, 1, 1, 1]
+    assert [row for row, _ in islice(perceptron_updates(X, y), 20)] == [0, 1, 1, 1, 1, 1, 1]
 
 
 def test_the_updates_go_on_for_ever_on_xor():
@@ -67,7 +67,7 @@ def test_the_units_change_no_mistake(seed, unit):
 def test_a_weight_that_cancels_but_for_rounding_does_not_hide_a_tie():
     X, y = np.array([[1, 2, 0], [2, -2, 0], [-3, 0, 1], [1, 0, 0]]), np.ones(4, dtype=int)
     assert 0.1 + 0.2 - 0.3 > 0  # the first weight after three updates, in tenths
-    assert [row for row, _ in perceptron_updates(X / 10, y)] == [row for row, _ in row_by_row(X, y)]
+    assert [row for row, _ in islice(perceptron_updates(X / 10, y), 100)] == [row for row, _ in row_by_row(X, y)]
 
 
 def test_huge_and_tiny_features_can_be_mixed():
