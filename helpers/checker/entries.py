@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from functools import partial, reduce
+from functools import lru_cache, partial, reduce
 from typing import Any
 
 import sympy as sp
@@ -119,11 +119,10 @@ class Translator:
         if any(argument.is_Matrix for argument in arguments):
             raise DerivationError(f"{e} takes a vector, so it needs a definition.")
         first = next(iter(uses.values()))
-        flags = {flag: True for flag in (*SIGNS, "integer") if getattr(first, f"is_{flag}")}
+        flags = tuple(flag for flag in (*SIGNS, "integer") if getattr(first, f"is_{flag}"))
         indices = [value() for value in values]
         self.counters.update(s for index in indices for s in index.free_symbols if s.is_integer)
-        label = sp.Symbol(root.name, real=True, **flags)
-        return sp.IndexedBase(label)[indices] if indices else label
+        return unknown(root.name, flags, *indices)
 
     def __call__(self, e: sp.Basic, i: sp.Expr = ONE, j: sp.Expr = ONE) -> sp.Basic:
         if (e, i, j) not in self.done:
@@ -246,6 +245,12 @@ class Translator:
             return sp.Add(*(e.func(*slots).diff(s).xreplace(actual) * derivative(actual[s]) for s in actual))
 
         return derivative(f)
+
+
+@lru_cache(4096)  # sympy would work out the assumptions of each new copy again
+def unknown(name: str, flags: tuple[str, ...], *indices: sp.Expr) -> sp.Expr:
+    label = sp.Symbol(name, real=True, **dict.fromkeys(flags, True))
+    return sp.IndexedBase(label)[indices] if indices else label
 
 
 def constant(value: sp.Expr) -> Callable[..., sp.Expr]:
