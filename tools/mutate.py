@@ -55,7 +55,8 @@ def outcome(fault: Fault) -> tuple[Fault, str]:
             return fault, "void"
         except Exception:
             return fault, "notebook"
-        tests = [str(path) for path in loader.ROOT.glob(f"tests/chapters/test_{fault.path.name[:2]}_*.py")]
+        pattern = "test_your_turn.py" if fault.place == "reference" else f"chapters/test_{fault.path.name[:2]}_*.py"
+        tests = [str(path) for path in (loader.ROOT / "tests").glob(pattern)]
         if fault.place != "formula" and tests:
             loader.ROOT = Path(copy)
             (loader.ROOT / "book").mkdir()
@@ -90,9 +91,9 @@ def main() -> None:
     context.set_forkserver_preload(["helpers", "faults", "pytest", "sklearn.ensemble", "sklearn.datasets"])
     with context.Pool(maxtasksperchild=1) as pool:
         # A chapter that fails as it stands would seem to catch everything.
-        unchanged = [Fault(path, 0, "function", loader.read(path).cells[0].source, "") for path in paths]
-        if broken := [fault.path.name for fault, how in pool.imap(outcome, unchanged) if how != "survived"]:
-            sys.exit(f"These fail with no fault planted: {', '.join(broken)}")
+        unchanged = [Fault(p, 0, place, loader.read(p).cells[0].source, "") for p in paths for place in PLACES[1:]]
+        if broken := {fault.path.name for fault, how in pool.imap(outcome, unchanged) if how != "survived"}:
+            sys.exit(f"These fail with no fault planted: {', '.join(sorted(broken))}")
         results = []
         for fault, how in pool.imap(outcome, faults):
             results.append((fault, how))
