@@ -39,7 +39,8 @@ def compare(
     lines += [[label, *(f"{a.flat[k] + 0:.6g}".replace("-", "−") for a in arrays)] for k, label in enumerate(labels)]
     table = "\n".join(f"| {' | '.join(line)} |" for line in lines)
     extent = f" over all {first.size:,} entries" if first.size > len(labels) else ""
-    display(Markdown(f"{table}\n\n<small>Largest difference{extent}: {gaps.max():.2g}.</small>"))
+    largest = f"{gaps.max():.2g}".replace("-", "−")  # a line can break after a hyphen
+    display(Markdown(f"{table}\n\n<small>Largest difference{extent}: {largest}.</small>"))
 
 
 def your_turn(line: str, cell: str) -> None:

@@ -19,7 +19,7 @@ PAGES = sorted(path.stem for pattern in ("*.ipynb", "*.md") for path in (ROOT / 
 WITH_SLIDERS = ["03", "06", "09", "10", "12", "13"]
 each_page = pytest.mark.parametrize("name", PAGES)
 UNFOLD = "document.querySelectorAll('article details').forEach(details => details.open = true)"
-CUT_OFF = """[...document.querySelectorAll('article .math')]
+CUT_OFF = """[...document.querySelectorAll('article .math, article div.math mjx-container')]
     .filter(box => box.scrollWidth > box.clientWidth + 2).map(box => box.textContent.slice(0, 80))"""
 
 
@@ -89,6 +89,15 @@ def test_on_a_phone_in_dark_mode_under_a_sub_path(page, served, name):
     assert serious_violations(page) == []
     page.locator(".bd-header-article .primary-toggle").click()
     expect(page.locator(".bd-sidebar-primary").get_by_text("Is naive Bayes")).to_be_in_viewport()
+
+
+def test_a_wide_display_formula_is_seen_to_scroll(page):
+    page.set_viewport_size({"width": 375, "height": 700})
+    visit(page, "01-naive-bayes")
+    assert page.evaluate(CUT_OFF)
+    formula = page.locator("article div.math").first
+    expect(formula).to_have_attribute("tabindex", "0")
+    assert formula.evaluate("box => (box.scrollLeft = 20, box.scrollLeft)") == 20
 
 
 @pytest.mark.parametrize("path", chapters(), ids=lambda path: path.stem)
