@@ -8,7 +8,7 @@ from helpers import compare, figure, plot_classes, show, slider
 
 def test_compare_shows_both_columns(shown):
     compare({"ours": [[1.5], [2]], "theirs": [1.5, 2 + 1e-9]}, rtol=1e-8, rows=["a", "b"])
-    assert "| a | 1.5 | 1.5 |" in shown[0] and "1e-09" in shown[0]
+    assert "| a | 1.5 | 1.5 |" in shown[0] and "1e−09" in shown[0]
 
 
 @pytest.mark.parametrize(
