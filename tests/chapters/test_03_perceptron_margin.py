@@ -33,7 +33,7 @@ def row_by_row(X, y):
 def test_the_updates_are_those_of_the_plain_loop(seed, rows):
     X, y = separable(seed, rows)
     expected = list(row_by_row(X, y))
-    assert [(row, w.tolist()) for row, w in list(islice(perceptron_updates(X, y), len(expected) + 1))] == expected
+    assert [(row, w.tolist()) for row, w in islice(perceptron_updates(X, y), len(expected) + 1)] == expected
     w, updates = chapter.perceptron(X, y)
     assert (w.tolist(), updates) == (expected[-1][1], len(expected))
 
