@@ -3,7 +3,7 @@ author: ""
 copyright: ""
 only_build_toc_files: true
 # only_build_toc_files still reads dot-folders such as .venv.
-exclude_patterns: [".*", "**/.*", _build, dist, docs, helpers, my-work, tests, tools]
+exclude_patterns: [".*", "**/.*", _build, dist, docs, helpers, my-work, src, tests, tools]
 
 execute:
   execute_notebooks: cache
@@ -14,7 +14,7 @@ html:
   home_page_in_navbar: true
 
 sphinx:
-  extra_extensions: [ml_exercises.pages]
+  extra_extensions: [ml_exercises.publishing.pages]
   config:
     myst_heading_anchors: 3  # lets a link name a heading of another chapter
     nb_render_markdown_format: myst  # derivations are Markdown outputs that hold mathematics

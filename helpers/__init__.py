@@ -1,8 +1,11 @@
 """What the chapters share. Importing it sets the book's plot style and, in a notebook, the `%%your_turn` magic."""
 
-from .answer import Answer
-from .checker.chain import derive
-from .checker.objects import DerivationError, Entry, ForAll, Gradient, Inner, SquaredNorm, Vectors, VectorSum
+from ml_exercises.derivations.answer import Answer
+from ml_exercises.derivations.chain import derive
+from ml_exercises.derivations.practice import Practice, Problem
+from ml_exercises.derivations.printing import latex
+from ml_exercises.prover.objects import DerivationError, Entry, ForAll, Gradient, Inner, SquaredNorm, Vectors, VectorSum
+
 from .data import checked
 from .gram import require_gram
 from .margin import widest_margin
@@ -17,6 +20,8 @@ __all__ = [
     "ForAll",
     "Gradient",
     "Inner",
+    "Practice",
+    "Problem",
     "SquaredNorm",
     "VectorSum",
     "Vectors",
@@ -24,6 +29,7 @@ __all__ = [
     "compare",
     "derive",
     "figure",
+    "latex",
     "perceptron_updates",
     "plot_classes",
     "require_gram",

@@ -12,6 +12,11 @@ RULES: dict[str, tuple[Callable[[np.ndarray], Any], str]] = {
     "nonnegative": (lambda a: a >= 0, "must not be negative"),
     "probability": (lambda a: (a > 0) & (a < 1), "must be a probability strictly between 0 and 1"),
     "whole": (lambda a: (a == np.round(a)) & (abs(a) <= 2**53), "must be a whole number, at most 2**53"),
+    # Within this range no square or product that a chapter forms can overflow or vanish.
+    "moderate": (
+        lambda a: not a.any() or 1e-30 <= abs(a).max() <= 1e30,
+        "is out of range: rescale it, so that its largest magnitude lies between 1e-30 and 1e30",
+    ),
     # A symmetric matrix that was computed in single precision is still symmetric to seven digits.
     "symmetric": (lambda a: abs(a - a.T) <= 1e-6 * abs(a).max(), "must be symmetric"),
 }

@@ -10,7 +10,7 @@ from IPython import get_ipython
 from IPython.display import Markdown, display
 from numpy.typing import ArrayLike
 
-from .checker.printing import latex
+from ml_exercises.derivations.printing import latex
 
 
 def show(*parts: Any, order: Sequence[Any] = ()) -> None:

@@ -6,7 +6,7 @@ import pytest
 import yaml
 
 from loader import ROOT, chapters, read
-from ml_exercises.layout import roles
+from ml_exercises.publishing.cells import roles
 
 each_chapter = pytest.mark.parametrize("path", chapters(), ids=lambda path: path.stem)
 

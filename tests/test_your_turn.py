@@ -6,7 +6,7 @@ import pytest
 import sympy as sp
 
 from loader import answers, chapters, read
-from ml_exercises.layout import roles
+from ml_exercises.publishing.cells import roles
 
 
 def other_forms(reference):

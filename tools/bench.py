@@ -13,7 +13,7 @@ import nbformat
 from bench_functions import seconds, time_functions, time_sine_study
 from execute import execute
 from loader import ROOT, answers, chapters, read
-from ml_exercises.export import export
+from ml_exercises.teaching.export import export
 
 
 def wall_time(*command: str | Path) -> float:

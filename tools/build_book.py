@@ -70,7 +70,7 @@ def render(root: Path) -> None:
     pages = sorted([*root.glob("book/*.ipynb"), *root.glob("book/*.md")])
     # A changed heading can break a link on a page that has not changed.
     headings = [re.findall(r'^\s*"?#+ .*', page.read_text("utf-8"), re.MULTILINE) for page in pages]
-    shared = [*root.glob("_*.yml"), *root.glob("book/_static/*"), *root.glob("tools/ml_exercises/*.py")]
+    shared = [*root.glob("_*.yml"), *root.glob("book/_static/*"), *root.glob("src/ml_exercises/**/*")]
     now = {page.stem: digest([page]) for page in pages} | {"": digest(shared, repr(headings))}
     before = json.loads(stamp.read_text()) if stamp.exists() else {}
     stamp.unlink(missing_ok=True)

@@ -13,7 +13,7 @@ from jupyter_cache import get_cache
 
 from build_book import fill_cache, jupyter_book
 from loader import ROOT, chapters, read
-from ml_exercises.layout import keeping
+from ml_exercises.publishing.cells import keeping
 from paper import ELEMENTS, HANDOUT_ELEMENTS
 
 OUTPUT = ROOT / "_build" / "pdf"

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from helpers.data import RULES
 from loader import read
-from ml_exercises.layout import roles
+from ml_exercises.publishing.cells import roles
 
 SWAPS: dict[type, type] = {ast.Add: ast.Sub, ast.Sub: ast.Add, ast.Lt: ast.Gt, ast.Gt: ast.Lt}
 SWAPS |= {ast.LtE: ast.GtE, ast.GtE: ast.LtE, ast.Eq: ast.NotEq, ast.NotEq: ast.Eq}

@@ -8,7 +8,7 @@ from typing import Any
 
 import nbformat
 
-from ml_exercises.layout import roles
+from ml_exercises.publishing.cells import role, roles
 
 ROOT = Path(__file__).resolve().parent.parent
 
@@ -39,10 +39,10 @@ def load(prefix: str) -> SimpleNamespace:
     """A chapter's functions: its first code cell, which holds the imports, and its cells tagged `function`."""
     [path] = chapters(prefix)
     imports, *rest = (cell for cell in read(path).cells if cell.cell_type == "code")
-    return run([imports, *(cell for cell in rest if "function" in cell.metadata.get("tags", []))])
+    return run([imports, *(cell for cell in rest if role(cell) == "function")])
 
 
 def answers(path: Path) -> dict[str, Any]:
     """The answers that a chapter's Your turn cells check against, by name."""
-    names = vars(run(cell for role, cell in roles(read(path).cells) if role == "setup"))
+    names = vars(run(cell for kind, cell in roles(read(path).cells) if kind in ("setup", "references")))
     return {name: value for name, value in names.items() if name.endswith("_answer")}

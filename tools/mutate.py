@@ -47,7 +47,7 @@ def outcome(fault: Fault) -> tuple[Fault, str]:
     signal.setitimer(signal.ITIMER_PROF, CPU_SECONDS)
     # Pixels and the wording of a refusal take half the time, and catch nothing.
     patch("helpers.plots.rendered", lambda fig: Image.new("RGB", (1, 1))).start()
-    patch("helpers.checker.chain.counterexample", return_value="").start()
+    patch("ml_exercises.derivations.chain.counterexample", return_value="").start()
     with redirect_stdout(StringIO()), redirect_stderr(StringIO()), TemporaryDirectory() as copy:
         try:
             loader.run([cell for cell in notebook.cells if cell.cell_type == "code"])

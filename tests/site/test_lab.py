@@ -10,7 +10,7 @@ import time
 import pytest
 from playwright.sync_api import expect
 
-from ml_exercises.export import export
+from ml_exercises.teaching.export import export
 
 
 @pytest.fixture

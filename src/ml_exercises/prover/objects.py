@@ -15,7 +15,7 @@ class Inert:
         return self
 
     def _latex(self, printer: Any) -> str:
-        from .printing import Printer  # which imports these classes
+        from ..derivations.printing import Printer  # which imports these classes
 
         ours = printer if isinstance(printer, Printer) else Printer(order=())
         return str(getattr(ours, f"_print_{type(self).__name__}")(self))

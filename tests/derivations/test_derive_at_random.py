@@ -9,7 +9,7 @@ import sympy as sp
 from random_steps import Steps, random_point, times, value
 
 from helpers import DerivationError, derive
-from helpers.checker.printing import latex
+from ml_exercises.derivations.printing import latex
 
 
 def is_refuted(relation, left, right, rng):
@@ -27,8 +27,10 @@ def is_refuted(relation, left, right, rng):
 
 @pytest.mark.parametrize("seed", range(4))
 def test_no_false_step_is_proved(seed, monkeypatch):
-    monkeypatch.setattr("helpers.checker.chain.counterexample", lambda *_, **__: "")  # it only words the refusal
-    monkeypatch.setattr("helpers.checker.solver.PATIENCE", 100)
+    monkeypatch.setattr(
+        "ml_exercises.derivations.chain.counterexample", lambda *_, **__: ""
+    )  # it only words the refusal
+    monkeypatch.setattr("ml_exercises.prover.solver.PATIENCE", 100)
     rng = np.random.default_rng(seed)
     proved = refuted = 0
     for _ in range(40):

@@ -9,9 +9,9 @@ from typing import Any, Literal
 import numpy as np
 import sympy as sp
 
-from .checker.entries import Translator
-from .checker.objects import DerivationError
-from .checker.samples import describe, draw, evaluate, samples, unknowns
+from ..prover.entries import Translator
+from ..prover.objects import DerivationError
+from ..prover.samples import describe, draw, evaluate, samples, unknowns
 
 COLOURS = {"right": "success", "close": "warning", "wrong": "danger", "unreadable": "warning", "not attempted": "info"}
 EXACT, FLOAT, ROUNDED = 1e-40, 1e-12, 0.02  # relative errors: of 60-digit arithmetic, of doubles, of two digits
@@ -103,6 +103,10 @@ class Answer:
             raise ValueError("The hypotheses must be satisfiable, and the reference real wherever they hold.")
         if test and not self.check(reference):
             raise ValueError("The reference fails its own test.")
+
+    @property
+    def reference(self) -> sp.Basic:
+        return self._reference
 
     def _values(self, e: sp.Basic, seen: dict[str, Any]) -> Iterator[np.ndarray]:
         grids = {}

@@ -2,7 +2,7 @@ import nbformat
 import pytest
 
 from loader import ROOT, chapters
-from ml_exercises.export import main
+from ml_exercises.teaching.export import main
 
 
 def test_the_sources_arrive_whole_and_the_next_command_is_quoted(tmp_path, capsys):

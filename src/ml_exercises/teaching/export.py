@@ -7,9 +7,9 @@ import sys
 from importlib.util import find_spec
 from pathlib import Path
 
-from .layout import keeping
+from ..publishing.cells import keeping
 
-PACKAGE = Path(__file__).resolve().parent
+PACKAGE = Path(__file__).resolve().parent.parent
 # A wheel carries its own copy; an editable install reads the checkout.
 SOURCES = PACKAGE / "sources" if (PACKAGE / "sources").exists() else PACKAGE.parent.parent
 
@@ -20,7 +20,7 @@ def contents(solutions: bool) -> dict[Path, bytes]:
         return {path: path.read_bytes() for pattern in patterns for path in sorted(SOURCES.glob(pattern))}
     files = {path: path.read_bytes() for path in SOURCES.glob("book/notation.ipynb")}
     for path in sorted(SOURCES.glob("book/[0-9]*.ipynb")):
-        handout = keeping(json.loads(path.read_bytes()), {"opening", "setup", "statement", "hint", "turn"})
+        handout = keeping(json.loads(path.read_bytes()), {"opening", "setup", "statement", "hint", "question"})
         files[path] = json.dumps(handout, indent=1, ensure_ascii=False).encode()
     return files
 

@@ -8,7 +8,7 @@ from typing import Any
 import sympy as sp
 from sympy.printing.latex import LatexPrinter
 
-from .objects import Entry, ForAll, Gradient, Inner, Member, SquaredNorm, Vectors, VectorSum
+from ..prover.objects import Entry, ForAll, Gradient, Inner, Member, SquaredNorm, Vectors, VectorSum
 
 OPERATORS = (sp.Sum, sp.Product, VectorSum, sp.Derivative, Gradient, sp.Piecewise)  # these swallow what follows
 SIMPLE = (sp.Symbol, sp.NumberSymbol, sp.MatrixSymbol, sp.Indexed, Entry, Member, sp.Identity, sp.OneMatrix)

@@ -2,7 +2,7 @@ import pytest
 import sympy as sp
 
 from helpers import DerivationError, Entry, ForAll, Gradient, Inner, SquaredNorm, Vectors, VectorSum, derive
-from helpers.checker.printing import latex
+from ml_exercises.derivations.printing import latex
 
 N, m, i, k = sp.symbols("N m i k", integer=True, positive=True)
 y, z, q, R, alpha = sp.symbols("y z q R alpha", real=True)

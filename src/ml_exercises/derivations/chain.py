@@ -8,11 +8,11 @@ from typing import Any, NoReturn
 
 import sympy as sp
 
-from .entries import SIGNS, Translator, address
-from .objects import DerivationError, ForAll
+from ..prover.entries import SIGNS, Translator, address
+from ..prover.objects import DerivationError, ForAll
+from ..prover.prover import Prover
+from ..prover.samples import describe, samples
 from .printing import latex
-from .prover import Prover
-from .samples import describe, samples
 
 NOTHING: Mapping[Any, Any] = MappingProxyType({})
 SYMBOLS = {sp.Eq: "=", sp.Le: r"\le", sp.Lt: "<", sp.Ge: r"\ge", sp.Gt: ">", sp.Ne: r"\ne"}
@@ -36,6 +36,8 @@ def derive(
     where: Mapping[sp.Basic, Any] = NOTHING,
     sizes: Mapping[sp.Symbol, Iterable[int]] | Iterable[int] = NOTHING,
     order: Sequence[Any] = (),
+    name: str = "",
+    assumes: str = "",
 ) -> Derivation:
     """Prove each step `(expression, "reason")` or `(sp.Le, expression, "reason")`, or raise `DerivationError`.
 

@@ -1,1 +1,0 @@
-"""The derivation checker: write a claim entry by entry, bring it to a normal form, and decide it."""

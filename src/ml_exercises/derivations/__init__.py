@@ -1,0 +1,1 @@
+"""What an author writes with sympy: checked chains, questions and practice problems."""

@@ -1,0 +1,1 @@
+"""Proves a step for every size. It is the only part that imports z3."""

@@ -1,0 +1,1 @@
+"""Worksheets, the reader's copies, homework and marking."""
