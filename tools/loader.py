@@ -8,7 +8,7 @@ from typing import Any
 
 import nbformat
 
-from ml_exercises.publishing.cells import role, roles
+from ml_exercises.publishing.cells import question_name, role
 
 ROOT = Path(__file__).resolve().parent.parent
 
@@ -26,23 +26,21 @@ def read(path: Path) -> Any:
 
 
 def run(cells: Iterable[Any]) -> SimpleNamespace:
-    """Run code cells in this process, leaving out the reader's own, and return what they define."""
+    """Run code cells in this process, and return what they define."""
     namespace: dict[str, Any] = {"__name__": __name__}
     for cell in cells:
-        if not cell.source.startswith("%%your_turn"):
-            exec(cell.source, namespace)
+        exec(cell.source, namespace)
     return SimpleNamespace(**namespace)
 
 
 @cache
 def load(prefix: str) -> SimpleNamespace:
-    """A chapter's functions: its first code cell, which holds the imports, and its cells tagged `function`."""
+    """A chapter's symbols, answers, functions and practice problems, without running its solution."""
     [path] = chapters(prefix)
-    imports, *rest = (cell for cell in read(path).cells if cell.cell_type == "code")
-    return run([imports, *(cell for cell in rest if role(cell) == "function")])
+    return run(cell for cell in read(path).cells if role(cell) in ("setup", "references", "function", "practice"))
 
 
 def answers(path: Path) -> dict[str, Any]:
-    """The answers that a chapter's Your turn cells check against, by name."""
-    names = vars(run(cell for kind, cell in roles(read(path).cells) if kind in ("setup", "references")))
-    return {name: value for name, value in names.items() if name.endswith("_answer")}
+    """The answers to a chapter's questions, by the questions' names."""
+    names = [question_name(cell) for cell in read(path).cells if role(cell) == "question"]
+    return {name: getattr(load(path.name[:2]), f"{name}_answer") for name in names}

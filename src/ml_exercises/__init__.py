@@ -1,1 +1,1 @@
-"""The engine behind the book. Imports run down this list: commands, teaching, publishing, derivations, prover, judge."""
+"""The engine behind the book. Imports run one way: commands, teaching, publishing, derivations, prover, judge."""
