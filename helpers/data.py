@@ -6,15 +6,23 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+
+def _is_moderate(array: np.ndarray) -> bool:
+    largest = abs(array[np.isfinite(array)]).max(initial=0)
+    return largest == 0 or 1e-30 <= largest <= 1e30
+
+
 RULES: dict[str, tuple[Callable[[np.ndarray], Any], str]] = {
     "labels": (lambda a: abs(a) == 1, "must hold the labels -1 and +1 only; for labels 0 and 1, pass 2 * labels - 1"),
     "positive": (lambda a: a > 0, "must be positive"),
     "nonnegative": (lambda a: a >= 0, "must not be negative"),
     "probability": (lambda a: (a > 0) & (a < 1), "must be a probability strictly between 0 and 1"),
     "whole": (lambda a: (a == np.round(a)) & (abs(a) <= 2**53), "must be a whole number, at most 2**53"),
+    # The one rule that admits an infinity: -inf is the logarithm of a probability of 0.
+    "logarithms": (lambda a: a < np.inf, "contains NaN or +infinity"),
     # Within this range no square or product that a chapter forms can overflow or vanish.
     "moderate": (
-        lambda a: not a.any() or 1e-30 <= abs(a).max() <= 1e30,
+        _is_moderate,
         "is out of range: rescale it, so that its largest magnitude lies between 1e-30 and 1e30",
     ),
     # A symmetric matrix that was computed in single precision is still symmetric to seven digits.
@@ -30,30 +38,52 @@ def checked(**arguments: tuple[ArrayLike, str]) -> tuple[Any, ...]:
     """
     lengths: dict[str, tuple[int, str]] = {}
     results = []
-    for name, (value, words) in arguments.items():
-        axes = [word for word in words.split() if word not in RULES]
-        try:
-            if np.iscomplexobj(value) or np.ma.is_masked(value):
-                raise TypeError
-            array = np.array(value, dtype=float)
-        except (TypeError, ValueError, OverflowError):
-            raise ValueError(f"{name} must hold only real numbers that fit a float, in rows of equal length.") from None
-        if array.size == 0 or not np.isfinite(array).all():
-            raise ValueError(f"{name} contains NaN or infinity." if array.size else f"{name} is empty.")
-        if len(axes) < 2 and array.squeeze().ndim <= len(axes):
-            array = array.reshape([-1] * len(axes))
-        if array.ndim != len(axes):
-            wanted = ("a single number", "a vector", "a matrix (a list of rows)")[len(axes)]
-            raise ValueError(f"{name} must be {wanted}, but its shape is {array.shape}.")
-        for axis, length in zip(axes, array.shape, strict=True):
-            known = (int(axis), "") if axis.isdigit() else (length, f" to match {name}")
-            expected, source = lengths.setdefault(axis, known)
-            if length != expected:
-                need = "be square" if source.endswith(f" {name}") else f"have length {expected}{source}"
-                raise ValueError(f"{name} has shape {array.shape}, but it must {need}.")
-        for rule, complaint in (RULES[word] for word in words.split() if word in RULES):
-            if not np.all(rule(array)):
+    for name, (value, description) in arguments.items():
+        axes = [word for word in description.split() if word not in RULES]
+        rules = [word for word in description.split() if word in RULES]
+        array = _with_axes(name, _as_floats(name, value), len(axes))
+        if "logarithms" not in rules and not np.isfinite(array).all():
+            raise ValueError(f"{name} contains NaN or infinity.")
+        _match_lengths(name, array.shape, axes, lengths)
+        for holds, complaint in (RULES[rule] for rule in rules):
+            if not np.all(holds(array)):
                 raise ValueError(f"{name} {complaint}.")
-        array = array.astype(int) if "whole" in words.split() else array
+        if "whole" in rules:
+            array = array.astype(int)
         results.append(array if axes else array.item())
     return tuple(results)
+
+
+def _as_floats(name: str, value: ArrayLike) -> np.ndarray:
+    try:
+        # numpy would silently drop an imaginary part or a mask.
+        if np.iscomplexobj(value) or np.ma.is_masked(value):
+            raise TypeError
+        # A DataFrame is stored by columns, and sums round differently in another order.
+        array = np.array(value, dtype=float, order="C")
+    except (TypeError, ValueError, OverflowError):
+        raise ValueError(f"{name} must hold only real numbers that fit a float, in rows of equal length.") from None
+    if array.size == 0:
+        raise ValueError(f"{name} is empty.")
+    return array
+
+
+def _with_axes(name: str, array: np.ndarray, count: int) -> np.ndarray:
+    if count < 2 and array.squeeze().ndim <= count:
+        return array.reshape([-1] * count)
+    if array.ndim != count:
+        wanted = ("a single number", "a vector", "a matrix (a list of rows)")[count]
+        raise ValueError(f"{name} must be {wanted}, but its shape is {array.shape}.")
+    return array
+
+
+def _match_lengths(name: str, shape: tuple[int, ...], axes: list[str], lengths: dict[str, tuple[int, str]]) -> None:
+    """`lengths` records each axis's length, and the argument that first had it."""
+    for axis, length in zip(axes, shape, strict=True):
+        if axis.isdigit():
+            expected, need = int(axis), f"have length {axis}"
+        else:
+            expected, source = lengths.setdefault(axis, (length, name))
+            need = "be square" if source == name else f"have length {expected} to match {source}"
+        if length != expected:
+            raise ValueError(f"{name} has shape {shape}, but it must {need}.")

@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 
 from helpers import checked
@@ -45,6 +46,12 @@ def test_the_result_is_a_copy():
         (-1e-300, "nonnegative", "negative"),
         (1, "probability", "between 0 and 1"),
         (2.5, "whole", "whole"),
+        ([1, -1e31], "m moderate", "rescale"),
+        ([0, 1e-31], "m moderate", "rescale"),
+        ([0, -np.inf], "m moderate", "infinity"),
+        ([0, np.inf], "m logarithms", "infinity"),
+        ([0, np.nan], "m moderate logarithms", "NaN"),
+        ([-np.inf, -1e31], "m logarithms moderate", "rescale"),
     ],
 )
 def test_refusals_name_the_argument_and_the_cause(value, words, cause):
@@ -55,3 +62,22 @@ def test_refusals_name_the_argument_and_the_cause(value, words, cause):
 def test_lengths_must_agree_across_arguments():
     with pytest.raises(ValueError, match="y has shape .* length 2 to match X"):
         checked(X=(np.ones((2, 3)), "m n"), y=([1, 1, 1], "m"))
+
+
+@pytest.mark.parametrize("values", [[0, 0], [1e-30, 1e-300], [-1e30, 1], [-np.inf, -np.inf], [-np.inf, -2]])
+def test_the_range_concerns_the_largest_finite_magnitude(values):
+    assert checked(v=(values, "n logarithms moderate"))[0].tolist() == values
+
+
+@pytest.mark.parametrize("dtype", ["int64", "float32", "Int64", "Float64", "object"])
+def test_a_data_frame_gives_the_same_array_as_a_list_of_rows(dtype):
+    frame = pd.DataFrame([[1, 2, 1], [4, 5, -1]], columns=["a", "b", "y"], index=[7, 3], dtype=dtype)
+    X, y, column = checked(X=(frame[["a", "b"]], "m n"), y=(frame["y"], "m labels"), column=(frame[["y"]], "m"))
+    assert X.tolist() == [[1, 2], [4, 5]] and X.flags.c_contiguous
+    assert y.tolist() == column.tolist() == [1, -1]
+
+
+@pytest.mark.parametrize("column", [pd.array([1, None], dtype="Int64"), [1, None], ["setosa", "virginica"]])
+def test_a_data_frame_with_gaps_or_words_is_refused(column):
+    with pytest.raises(ValueError, match="^X .*(NaN|real numbers)"):
+        checked(X=(pd.DataFrame({"a": [1, 2], "b": column}), "m n"))
