@@ -9,6 +9,7 @@ from typing import Any
 import nbformat
 
 from ml_exercises.publishing.cells import question_name, role
+from ml_exercises.publishing.questions import DEFINING_ROLES
 
 ROOT = Path(__file__).resolve().parent.parent
 
@@ -37,7 +38,7 @@ def run(cells: Iterable[Any]) -> SimpleNamespace:
 def load(prefix: str) -> SimpleNamespace:
     """A chapter's symbols, answers, functions and practice problems, without running its solution."""
     [path] = chapters(prefix)
-    return run(cell for cell in read(path).cells if role(cell) in ("setup", "references", "function", "practice"))
+    return run(cell for cell in read(path).cells if role(cell) in DEFINING_ROLES)
 
 
 def answers(path: Path) -> dict[str, Any]:
