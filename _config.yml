@@ -8,20 +8,33 @@ exclude_patterns: [".*", "**/.*", _build, dist, docs, helpers, my-work, src, tes
 execute:
   execute_notebooks: cache
   timeout: 300
-  stderr_output: error  # a warning in a cell is a fault in the chapter
+  stderr_output: remove-warn  # a library's warning must not stop a reader's build; STRICT=1 makes it fatal
 
-html:
-  home_page_in_navbar: true
+latex:
+  use_jupyterbook_latex: false  # publishing/paper.py lays out the PDFs
 
 sphinx:
-  extra_extensions: [ml_exercises.publishing.pages]
   config:
-    myst_heading_anchors: 3  # lets a link name a heading of another chapter
+    # In place of Jupyter Book's own list, whose unused extensions add scripts to every page; Thebe's throws an error.
+    extensions:
+      - jupyter_book
+      - myst_nb
+      - sphinx_book_theme
+      - sphinx_comments  # adds nothing, but Jupyter Book sets its option
+      - sphinx_copybutton
+      - sphinx_external_toc
+      - ml_exercises.publishing.pages
+    myst_enable_extensions: [dollarmath, tasklist]
+    myst_enable_checkboxes: true  # a reader can tick a task list
+    myst_heading_anchors: 4  # lets a link name a heading of another chapter
     nb_render_markdown_format: myst  # derivations are Markdown outputs that hold mathematics
     nb_merge_streams: true  # or one cell's printing may land in two boxes
-    nb_code_prompt_show: Show the code
-    nb_code_prompt_hide: Hide the code
-    html_static_path: [book/_static]
     html_show_copyright: false
-    html_context:
-      default_mode: auto  # left unset, the theme logs an error on every page
+    html_copy_source: false  # the notebooks are in downloads/
+    html_use_index: false  # book/terms.md is the index
+    html_theme_options:
+      home_page_in_toc: true
+      search_bar_text: Search this book
+      show_toc_level: 2  # the parts of the exercise
+      use_download_button: false
+      use_fullscreen_button: false

@@ -26,5 +26,7 @@ parts:
   - caption: Reference
     chapters:
       - file: book/notation
+      - file: book/terms
+      - file: book/downloads
       - file: book/errata
       - file: book/checks

@@ -14,7 +14,7 @@ from jupyter_cache import get_cache
 from build_book import fill_cache, jupyter_book
 from loader import ROOT, chapters, read
 from ml_exercises.publishing.cells import keeping
-from paper import ELEMENTS, HANDOUT_ELEMENTS
+from ml_exercises.publishing.paper import ELEMENTS, HANDOUT_ELEMENTS
 
 OUTPUT = ROOT / "_build" / "pdf"
 INSTALL = """`make pdf` needs XeLaTeX, latexmk and the GNU FreeFont fonts. On Debian or Ubuntu:
@@ -55,7 +55,7 @@ def stage(folder: Path, handout: bool) -> None:
     config["execute"]["execute_notebooks"] = "off"
     config["latex"] = {"latex_engine": "xelatex", "use_jupyterbook_latex": False}
     config["latex"]["latex_documents"] = {"targetname": f"{folder.name}.tex", "title": config["title"]}
-    config["sphinx"]["extra_extensions"] = ["paper"]
+    config["sphinx"]["extra_extensions"] = ["ml_exercises.publishing.paper"]
     config["sphinx"]["config"]["latex_elements"] = ELEMENTS | {"releasename": ""}
     if handout:
         (folder / "book" / "intro.md").write_text(HANDOUT_OPENING, "utf-8")

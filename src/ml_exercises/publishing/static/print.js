@@ -1,0 +1,13 @@
+// Paper is white, so a page prints in the light theme.
+(() => {
+  const page = document.documentElement.dataset;
+  let onScreen;
+  addEventListener("beforeprint", () => {
+    onScreen ??= page.theme;
+    page.theme = "light";
+  });
+  addEventListener("afterprint", () => {
+    page.theme = onScreen ?? page.theme;
+    onScreen = undefined;
+  });
+})();
