@@ -20,8 +20,7 @@ test: .venv/installed ## Run ruff, mypy, the unit tests and every notebook
 	$(ONE_THREAD) $(RUN) -m pytest -q --nbval-lax --nbval-current-env -n auto --dist loadscope
 
 lab: .venv/installed-lab ## Open JupyterLab on your own copies, in my-work/
-	@$(RUN) -m ml_exercises.teaching.export my-work
-	$(RUN) -m jupyterlab my-work/book $(LAB_OPTIONS)
+	@.venv/bin/ml-exercises my-work --lab $(LAB_OPTIONS)
 
 pdf: .venv/installed ## Write _build/pdf/book.pdf and problems.pdf (needs LaTeX)
 	@$(RUN) tools/build_pdf.py

@@ -1,66 +1,81 @@
-"""Write the book's sources into a folder. No file that is already there is overwritten."""
+"""What a reader's folder holds: a start page, the worksheets and, with solutions, the book's sources."""
 
-import argparse
 import json
-import shlex
-import sys
-from importlib.util import find_spec
+from collections.abc import Collection
 from pathlib import Path
 
-from ..publishing.cells import keeping
+import yaml
 
-PACKAGE = Path(__file__).resolve().parent.parent
-# A wheel carries its own copy; an editable install reads the checkout.
-SOURCES = PACKAGE / "sources" if (PACKAGE / "sources").exists() else PACKAGE.parent.parent
+from ..files import SOURCES, chapter_paths
+from ..publishing.cells import source
+from ..publishing.questions import compile_all
+from .copies import Delivery, deliver, remove_replaced_handouts
+from .notebooks import Notebook, markdown, notebook, relink, to_bytes
+from .worksheets import NOTATION, worked, worksheet
+
+START = "start.ipynb"
+WELCOME = """\
+# Worked Exercises in Machine Learning
+
+Pick a chapter. Its **worksheet** has the problem, hints, and cells that check your answers. It gives nothing away."""
+WITH_SOLUTIONS = " Its **worked notebook** is the whole solution: run it from the top, then change something."
+FAREWELL = f"""\
+These copies are yours: nothing overwrites a notebook that you have changed.
+The [notation page](worksheets/{NOTATION}) explains the symbols, and how to type them."""
 
 
-def contents(solutions: bool) -> dict[Path, bytes]:
-    if solutions:
-        patterns = ["_config.yml", "_toc.yml", "book/*.ipynb", "book/*.md", "book/_static/*"]
-        return {path: path.read_bytes() for pattern in patterns for path in sorted(SOURCES.glob(pattern))}
-    files = {path: path.read_bytes() for path in SOURCES.glob("book/notation.ipynb")}
-    for path in sorted(SOURCES.glob("book/[0-9]*.ipynb")):
-        handout = keeping(json.loads(path.read_bytes()), {"opening", "setup", "statement", "hint", "question"})
-        files[path] = json.dumps(handout, indent=1, ensure_ascii=False).encode()
+def start_page(chapters: list[Path], solutions: bool) -> Notebook:
+    rows = [["Chapter", "Try it", "Read it"], [":--", ":--", ":--"]]
+    for path in chapters:
+        title = source(json.loads(path.read_bytes())["cells"][0]).splitlines()[0].removeprefix("# ")
+        rows.append([title, f"[Worksheet](worksheets/{path.name})", f"[Worked notebook](book/{path.name})"])
+    table = "\n".join(f"| {' | '.join(row if solutions else row[:2])} |" for row in rows)
+    return notebook([markdown(f"{WELCOME}{WITH_SOLUTIONS if solutions else ''}\n\n{table}\n\n{FAREWELL}")])
+
+
+def table_of_contents(pages: list[Path]) -> bytes:
+    toc = yaml.safe_load((SOURCES / "_toc.yml").read_bytes())
+    present = {f"book/{page.stem}" for page in pages}
+    for part in toc["parts"]:
+        part["chapters"] = [entry for entry in part["chapters"] if entry["file"] in present]
+    toc["parts"] = [part for part in toc["parts"] if part["chapters"]]
+    return yaml.safe_dump(toc, sort_keys=False, allow_unicode=True).encode()
+
+
+def book_files(chapters: list[Path]) -> dict[str, bytes]:
+    """The worked notebooks, with all else that `jupyter-book build` needs."""
+    left_out = set(chapter_paths().values()) - set(chapters)
+    pages = [page for pattern in ("*.ipynb", "*.md") for page in sorted(SOURCES.glob(f"book/{pattern}"))]
+    pages = [page for page in pages if page not in left_out]
+    names = {name: name for name in ("", *(page.name for page in pages))}
+    files = {"_config.yml": (SOURCES / "_config.yml").read_bytes(), "_toc.yml": table_of_contents(pages)}
+    for page in pages:
+        if page.suffix == ".ipynb":
+            files[f"book/{page.name}"] = to_bytes(worked(page, names))
+        else:
+            files[f"book/{page.name}"] = relink(page.read_text("utf-8"), names).encode()
     return files
 
 
-def export(folder: Path, solutions: bool) -> tuple[int, list[Path]]:
-    """Return how many files were written, and the existing files that differ from the book's."""
-    written, left_alone = 0, []
-    for path, data in contents(solutions).items():
-        target = folder / path.relative_to(SOURCES)
-        target.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            with target.open("xb") as file:
-                file.write(data)
-            written += 1
-        except FileExistsError:
-            if not target.is_file() or target.read_bytes() != data:
-                left_alone.append(target)
-    return written, left_alone
+def contents(chapters: list[Path], solutions: bool) -> dict[str, bytes]:
+    compile_all(chapters)
+    neighbours = [NOTATION, *(path.name for path in chapters)]
+    notebooks = {START: start_page(chapters, solutions)}
+    notebooks[f"worksheets/{NOTATION}"] = worked(SOURCES / "book" / NOTATION, neighbours)
+    for path in chapters:
+        worked_at = f"../book/{path.name}" if solutions else None
+        notebooks[f"worksheets/{path.name}"] = worksheet(path, neighbours, worked_at)
+    return {name: to_bytes(made) for name, made in notebooks.items()} | (book_files(chapters) if solutions else {})
 
 
-def main(arguments: list[str] | None = None) -> None:
-    parser = argparse.ArgumentParser(prog="ml-exercises", description=__doc__)
-    parser.add_argument("folder", metavar="DIR", type=Path)
-    parser.add_argument("--no-solutions", action="store_true", help="only statements, hints and Your turn cells")
-    options = parser.parse_args(arguments)
-    try:
-        written, left_alone = export(options.folder, solutions=not options.no_solutions)
-    except OSError as error:
-        sys.exit(f"Cannot write to {options.folder}: {error.strerror}.")
-    print(f"Wrote {written} files to {options.folder}.")
-    if left_alone:
-        print("Left alone, because they differ from the book's (move one away to get a new copy):")
-        print(*(f"  {path}" for path in left_alone), sep="\n")
-        if options.no_solutions:
-            print("Those may hold solutions. For a handout, use an empty folder.")
-    print("To work the exercises:")
-    if not find_spec("jupyterlab"):
-        print("  pip install jupyterlab")
-    print(f"  jupyter lab {shlex.quote(str(options.folder.absolute() / 'book'))}")
-
-
-if __name__ == "__main__":
-    main()
+def export(folder: Path, solutions: bool, chapters: Collection[int] | None = None) -> Delivery:
+    """Write the chapters with these numbers, or all. One that the folder already has stays on its start page."""
+    paths = [
+        path
+        for number, path in chapter_paths().items()
+        if chapters is None or number in chapters or (folder / "worksheets" / path.name).exists()
+    ]
+    delivery = deliver(folder, contents(paths, solutions))
+    if not solutions:
+        remove_replaced_handouts(folder, [path.name for path in paths])
+    return delivery

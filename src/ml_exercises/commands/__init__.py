@@ -1,0 +1,1 @@
+"""The two commands: ml-exercises and ml-homework."""
