@@ -129,7 +129,7 @@ def test_text_is_not_evaluated():
 
 def test_the_page_shows_hypotheses_definitions_reasons_and_extent():
     page = derive(total(q), (sp.Gt, 0, "my reason"), given=[z > 0], where={q: mu * z, y: 7}).markdown
-    for part in r"q = \mu\, z", r"$\mu > 0$", "$z > 0$", "*my reason*", "every size $m$":
+    for part in r"q = \mu\, z", r"$\mu > 0$", "$z > 0$", "*my reason*", "✓ proved<":
         assert part in page
     assert "y = 7" not in page
 

@@ -8,14 +8,16 @@ from typing import Any, NoReturn
 
 import sympy as sp
 
-from ..prover.entries import SIGNS, Translator, address
-from ..prover.objects import DerivationError, ForAll
+from ..prover.entries import Translator
+from ..prover.objects import DerivationError
 from ..prover.prover import Prover
 from ..prover.samples import describe, samples
-from .printing import latex
+from ..prover.setting import Setting
+from .layout import mark, quotation, typesetter
+from .preamble import preamble
+from .steps import read_sizes, read_steps
 
 NOTHING: Mapping[Any, Any] = MappingProxyType({})
-SYMBOLS = {sp.Eq: "=", sp.Le: r"\le", sp.Lt: "<", sp.Ge: r"\ge", sp.Gt: ">", sp.Ne: r"\ne"}
 
 
 @dataclass(frozen=True)
@@ -44,33 +46,23 @@ def derive(
     `given` holds hypotheses and `where` definitions; every symbol is real. A step is proved for every size,
     unless `sizes` lists some. Terms that contain earlier items of `order` are printed earlier.
     """
-    lines, claims = [sp.sympify(start, strict=True)], {}
-    text = [rf"$\displaystyle \phantom{{{{}}={{}}}} {latex(lines[0], order)}$"]
-    for number, step in enumerate(steps or [()], 1):
-        if not isinstance(step, tuple) or len(step) < 2 or step[:-2] not in [(), *zip(SYMBOLS)]:
-            raise DerivationError(f'Step {number} must be (expression, "reason") or (sp.Le, expression, "reason").')
-        relation, line, reason = (sp.Eq, *step)[-3:]
-        lines.append(sp.sympify(line, strict=True))
-        if latex(lines[-1], order) == latex(lines[-2], order):
-            raise DerivationError(f"Step {number} shows nothing: sympy has made its two sides one expression.")
-        claims[f"Step {number} ({reason})"] = without_inverse(relation(*lines[-2:], evaluate=False))
-        text.append(rf"$\displaystyle {{}} {SYMBOLS[relation]} {latex(lines[-1], order)}$ &emsp; *{reason}*")
-    given = [claim if isinstance(claim, ForAll) else sp.sympify(claim, strict=True) for claim in given]
+    chain = read_steps(start, steps)
+    tex = typesetter(chain, order)
+    setting = Setting.read({step.title: step.claim for step in chain}, given, where)
+    listed = read_sizes(sizes, setting.sizes)
+    claims = {title: without_inverse(claim) for title, claim in setting.claims.items()}
     scope = Translator.defining(where)
     try:
-        for claim in [*given, *claims.values()]:
+        for claim in [*setting.given, *claims.values()]:
             list(scope.statements(claim))  # shows the scope every symbol and size
         if clashes := [name for name, uses in scope.seen.items() if len(uses) > 1]:
             raise DerivationError(f"Two different symbols are called {clashes[0]}, and would print alike.")
-        if not isinstance(sizes, Mapping):
-            sizes = dict.fromkeys(scope.sizes, list(sizes))
-        listed = {symbol: list(sizes[symbol]) or refuse("`sizes` lists no size.") for symbol in sp.ordered(sizes)}
         for values in product(*listed.values()):
-            check(claims, given, scope.fixing(dict(zip(listed, values, strict=True))))
+            check(claims, list(setting.given), scope.fixing(dict(zip(listed, values, strict=True))))
     except (RecursionError, TypeError) as error:  # circular definitions or rules; a comparison with 1/0 or sqrt(-1)
         raise DerivationError(f"The chain is circular or not real-valued: {error}") from error
-    chain = "> " + "\n>\n> ".join(text)
-    return Derivation(lines[-1], "\n\n".join([preamble(scope, given, where, order), chain, verdict(scope, listed)]))
+    paragraphs = preamble(setting, tex), quotation(chain, name, tex), mark(listed, name, assumes)
+    return Derivation(chain[-1].after, "\n\n".join(filter(None, paragraphs)))
 
 
 def refuse(message: str) -> NoReturn:
@@ -118,26 +110,3 @@ def counterexample(claim: sp.Rel, given: list[Any], scope: Translator, undefined
 
     found = next(samples(scope, given, count=48, wanted=failure), None)
     return "" if found is None else f"Counterexample: {describe(found[1]) or 'any values'}."
-
-
-def preamble(scope: Translator, given: list[Any], where: Mapping[sp.Basic, Any], order: Sequence[Any]) -> str:
-    used = {key: value for key, value in where.items() if address(key)[0].name in scope.seen}
-    definitions = [rf"$\displaystyle {latex(key, order)} = {latex(value, order)}$" for key, value in used.items()]
-    kinds: dict[str, list[str]] = {}
-    for name, [(root, use)] in ((name, uses.items()) for name, uses in scope.seen.items()):
-        sign = next((f" {SYMBOLS[relation]} 0" for flag, relation in SIGNS.items() if getattr(use, f"is_{flag}")), "")
-        counts = use.is_positive and name in {s.name for s in scope.sizes | scope.counters}  # goes without saying
-        if name not in scope.definitions and not counts and (sign or use.is_integer):
-            kind = "every " * (root != use) + "integer " * bool(use.is_integer) + "${}" + sign + "$"
-            kinds.setdefault(kind, []).append(latex(use))
-    hypotheses = [kind.format(", ".join(names)) for kind, names in kinds.items()]
-    hypotheses += [f"${latex(claim, order)}$" for claim in given if claim is not sp.true]
-    parts = {"Let": definitions, "Assume": hypotheses}
-    return "\n\n".join(f"{verb} {'; '.join(items)}." for verb, items in parts.items() if items)
-
-
-def verdict(scope: Translator, listed: Mapping[sp.Symbol, list[int]]) -> str:
-    some = " and ".join(f"${latex(size)} = {', '.join(map(str, values))}$" for size, values in listed.items())
-    free = [f"${latex(size)}$" for size in sp.ordered(scope.sizes) if size.name not in {s.name for s in listed}]
-    extent = f" only for {some}" if some else f" for every size {', '.join(free)}" if free else ""
-    return f"<small>Each step is proved by the checker{extent}.</small>"

@@ -14,12 +14,6 @@ class Inert:
     def doit(self, **hints: Any) -> "Inert":  # matrix arithmetic calls doit() on every operand
         return self
 
-    def _latex(self, printer: Any) -> str:
-        from ..derivations.printing import Printer  # which imports these classes
-
-        ours = printer if isinstance(printer, Printer) else Printer(order=())
-        return str(getattr(ours, f"_print_{type(self).__name__}")(self))
-
 
 class Scalar(Inert, sp.Expr):
     is_commutative = is_real = True
@@ -79,3 +73,9 @@ class ForAll:
 
     condition: Any
     limits: tuple[Any, Any, Any]
+
+
+def decimal(number: sp.Float) -> str:
+    """The digits that a float is printed with, and stands for exactly: 0.1 is one tenth."""
+    is_double = sp.Float(float(number)) == number  # which compares their precisions too
+    return repr(float(number)) if is_double else str(number)
