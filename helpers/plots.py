@@ -1,5 +1,6 @@
 """The book's plot style, and figures with a caption and alt text, still or moving."""
 
+import re
 from base64 import b64encode
 from collections.abc import Callable, Sequence
 from html import escape
@@ -25,6 +26,7 @@ SHOW_FRAME = (
     "frames.forEach((frame, j) => frame.style.display = j == k ? '' : 'none');"
     "this.setAttribute('aria-valuetext', box.querySelector('output').textContent = frames[k].title)"
 )
+SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def plot_classes(ax: Axes, X: ArrayLike, y: ArrayLike, score: Callable[..., Any] | None = None, **style: Any) -> None:
@@ -58,7 +60,19 @@ def encoded(image: Image.Image, kind: str) -> str:
 
 def image_tag(image: Image.Image, alt: str, extra: str = "") -> str:
     source = f"data:image/webp;base64,{encoded(image, 'webp')}"
-    return f'<img src="{source}" alt="{escape(alt)}" width="{image.width * 2 // 3}" {extra}>'
+    # With its size given and no wait for decoding, a slider's next frame appears without a blank between.
+    size = f'width="{image.width * 2 // 3}" height="{image.height * 2 // 3}"'
+    return f'<img src="{source}" alt="{escape(alt)}" {size} decoding="sync" {extra}>'
+
+
+def with_powers_of_ten(label: str) -> str:
+    """Write 1e-07 as 10⁻⁷, and 2.5e+03 as 2.5 × 10³."""
+
+    def written(number: re.Match[str]) -> str:
+        power = "10" + str(int(number[2].replace("−", "-"))).translate(SUPERSCRIPTS)
+        return power if number[1] == "1" else f"{number[1]} × {power}"
+
+    return re.sub(r"\b(\d+(?:\.\d+)?)e([-−+]\d+)\b", written, label)
 
 
 def publish(fig: Figure, html: str, still: Image.Image, caption: str, alt: str) -> None:
@@ -88,15 +102,18 @@ def slider(
     The slider opens at `values[start]`, which is also the still for print.
     """
     start = range(len(values))[start]
-    frames = {k: (draw(values[k]), rendered(fig)) for k in sorted(range(len(values)), key=lambda k: k != start)}
-    tags = [
-        image_tag(image, f"{alt} Shown: {label}.", f'title="{escape(label)}"' + ' style="display: none"' * (k != start))
-        for k, (label, image) in sorted(frames.items())
-    ]
+    frames = {}
+    for k in sorted(range(len(values)), key=lambda k: k != start):  # the opening frame fixes the layout
+        frames[k] = with_powers_of_ten(draw(values[k])), rendered(fig)
+    tags = []
+    for k, (label, image) in sorted(frames.items()):
+        hidden = "" if k == start else ' style="display: none"'
+        tags.append(image_tag(image, f"{alt} Shown: {label}.", f'title="{escape(label)}"{hidden}'))
     label, still = frames[start]
+    # The label has a line to itself: beside the track, its changing width would move the track under the pointer.
     control = (
         f'<div><input type="range" aria-label="Frame of the figure" min="0" max="{len(values) - 1}" '
         f'value="{start}" autocomplete="off" aria-valuetext="{escape(label)}" oninput="{SHOW_FRAME}" '
-        f'style="width: 16em; vertical-align: middle"> <output>{escape(label)}</output></div>'
+        f'style="width: 20em; max-width: 90%"></div><div><output>{escape(label)}</output></div>'
     )
     publish(fig, "".join(tags) + control, still, caption, alt)

@@ -52,11 +52,12 @@ def place(app: Sphinx, docname: str, anchor: str) -> nodes.Node:
 
 
 def list_terms(app: Sphinx, doctree: nodes.document, docname: str) -> None:
-    spellings, places = defaultdict(list), defaultdict(list)
     # The LaTeX builder joins all pages into one tree, in which each is a `start_of_file` with its name.
     page = doctree if docname == INDEX_PAGE else doctree.next_node(lambda node: is_page(node, INDEX_PAGE))
     if page is None:
         return
+    spellings: dict[str, list[str]] = defaultdict(list)
+    places: dict[str, list[nodes.Node]] = defaultdict(list)
     for name in sorted(app.env.found_docs):
         for key, (entry, anchor) in app.env.metadata[name].get("terms", {}).items():
             spellings[key].append(entry)
