@@ -8,7 +8,7 @@ from ml_exercises.prover.objects import DerivationError, Entry, ForAll, Gradient
 
 from .data import checked
 from .gram import require_gram
-from .margin import widest_margin
+from .margin import separating_plane, widest_margin
 from .notebook import compare, show
 from .perceptron import perceptron_updates
 from .plots import figure, plot_classes, slider
@@ -33,6 +33,7 @@ __all__ = [
     "perceptron_updates",
     "plot_classes",
     "require_gram",
+    "separating_plane",
     "show",
     "slider",
     "widest_margin",

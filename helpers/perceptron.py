@@ -1,30 +1,37 @@
-"""The perceptron's updates, which three chapters study."""
+"""The perceptron's updates, which three chapters study. Chapter 3 prints the function, so its lines are short."""
 
+import sys
 from collections.abc import Iterator
 
 import numpy as np
+from numpy.typing import ArrayLike
+
+from .data import checked
+
+ADVICE = "The data may still be separable: standardise the features before you add the 1, or allow more updates."
+
+
+def score(x: np.ndarray, w: np.ndarray) -> float:
+    """x @ w, or exactly 0 if its terms cancel to twelve digits: rounding must not break a tie."""
+    total = x.dot(w)
+    return total if abs(total) > 1e-12 * abs(x).dot(abs(w)) else 0.0
 
 
 def perceptron_updates(
-    X: np.ndarray,
-    y: np.ndarray,
+    X: ArrayLike,
+    y: ArrayLike,
+    max_passes: int = sys.maxsize,
 ) -> Iterator[tuple[int, np.ndarray]]:
-    """Cycle through the rows from w = 0, and yield (row, new w) at each mistake.
-
-    A tie is a mistake. It ends when every row is right, so on some data never.
-    """
-    signed = y[:, None] * X
-    tie = 1e-12 * abs(signed)  # a score that is 0 but for rounding is a tie too
-    w = np.zeros(X.shape[1])
-    row = streak = 0  # the next row to visit; the rows right since the last mistake
-    while streak < len(X):
-        ahead = slice(row, row + streak + 32)  # for speed, test many rows at once
-        wrong = signed[ahead] @ w <= tie[ahead] @ abs(w)
-        if wrong.any():
-            row += int(wrong.argmax())  # the first mistake among them
-            w = w + signed[row]
-            w[abs(w) <= tie[row]] = 0  # a weight that cancelled, but for rounding
-            yield row, w
-            row, streak = (row + 1) % len(X), 0
-        else:
-            row, streak = (row + len(wrong)) % len(X), streak + len(wrong)
+    """Cycle through the rows from w = 0, and yield (row, new w) at each mistake."""
+    points, labels = checked(X=(X, "N M"), y=(y, "N labels"))
+    w = np.zeros(points.shape[1])
+    for _ in range(max_passes):
+        all_right = True
+        for row, (x, label) in enumerate(zip(points, labels, strict=True)):
+            if label * score(x, w) <= 0:
+                w = w + label * x
+                all_right = False
+                yield row, w
+        if all_right:
+            return
+    raise ValueError(f"Gave up after {max_passes:,} passes. {ADVICE}")
