@@ -9,29 +9,55 @@ permissions:
   contents: read
 
 jobs:
-  build:
+  site:  # every check, both PDFs, and the site that is published
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.11"
+          cache: pip
+      - run: CHROMIUM="$(command -v google-chrome)" .ci/run  # the runner's own browser; Ubuntu's Chromium is a snap
+      - uses: actions/upload-pages-artifact@v5
+        with:
+          path: _build/html
+
+  versions:
     runs-on: ubuntu-latest
     strategy:
       fail-fast: false
       matrix:
-        python: ["3.11", "3.x"]  # 3.x is the newest release
+        include:
+          - { python: "3.11", targets: test-lowest }
+          - { python: "3.x", targets: test book STRICT=1 }  # 3.x is the newest release
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
       - uses: actions/setup-python@v6
         with:
           python-version: ${{ matrix.python }}
           check-latest: true
           cache: pip
-      - run: make test
-      - run: make book
-      - if: matrix.python == '3.11'
-        uses: actions/upload-pages-artifact@v4
+      - run: make ${{ matrix.targets }}
+
+  systems:  # a reader's route, which needs no make
+    runs-on: ${{ matrix.system }}
+    strategy:
+      fail-fast: false
+      matrix:
+        system: [macos-latest, windows-latest]
+    steps:
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v6
         with:
-          path: _build/html
+          python-version: "3.11"
+          cache: pip
+      - run: python -m pip install . nbval
+      - run: ml-exercises my-work
+      - run: python -m pytest -q --nbval-lax --nbval-current-env my-work
 
   deploy:
     if: github.event_name == 'push'
-    needs: build
+    needs: [site, versions]
     runs-on: ubuntu-latest
     concurrency: pages
     permissions:
@@ -42,4 +68,4 @@ jobs:
       url: ${{ steps.deployment.outputs.page_url }}
     steps:
       - id: deployment
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5
