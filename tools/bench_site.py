@@ -50,7 +50,9 @@ def main(site: Path = ROOT / "_build" / "html") -> None:
 
     if not (chromium() and site.exists()):
         sys.exit("This benchmark needs Chromium, and the site that `make book` writes.")
-    print("| First readable view of chapter 6 | Everything at load, s | On demand, s | Times as fast | Formulas typeset |")
+    print(
+        "| First readable view of chapter 6 | Everything at load, s | On demand, s | Times as fast | Formulas typeset |"
+    )
     print("|---|--:|--:|--:|--:|")
     with TemporaryDirectory() as folder, sync_playwright() as playwright:
         eager = shutil.copytree(site, Path(folder, "site"), ignore=shutil.ignore_patterns("downloads"))

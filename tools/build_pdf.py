@@ -4,8 +4,9 @@ import re
 import shutil
 import subprocess
 import sys
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from pathlib import Path
+from typing import Any
 
 import nbformat
 import yaml
@@ -13,13 +14,13 @@ from jupyter_cache import get_cache
 
 from build_book import fill_cache, jupyter_book
 from loader import ROOT, chapters, read
-from ml_exercises.publishing.cells import keeping
-from ml_exercises.publishing.paper import ELEMENTS, HANDOUT_ELEMENTS
+from ml_exercises.publishing import paper
+from ml_exercises.publishing.cells import role
 
 OUTPUT = ROOT / "_build" / "pdf"
 INSTALL = """`make pdf` needs XeLaTeX, latexmk and the GNU FreeFont fonts. On Debian or Ubuntu:
   sudo apt-get install --no-install-recommends texlive-xetex latexmk texlive-latex-extra \\
-    texlive-fonts-recommended fonts-freefont-otf xindy tex-gyre
+    texlive-fonts-recommended fonts-freefont-otf tex-gyre
 Elsewhere, install TeX Live or MacTeX."""
 HANDOUT_OPENING = """# Problems
 
@@ -29,47 +30,63 @@ The rest come from a sheet that names no author.
 """
 
 
+def statements(notebook: Any) -> list[Any]:
+    """A chapter's title and its exercise, with the parts one level up. The practice problems are not set work."""
+    cells = list(takewhile(lambda cell: not cell.source.startswith("## Practice"), notebook.cells))
+    title, *kept = [cells[0], *(cell for cell in cells if role(cell) in ("statement", "diagram"))]
+    title.source = title.source.splitlines()[0]
+    for cell in kept:
+        if cell.cell_type == "markdown":
+            cell.source = re.sub(r"^### ", "## ", cell.source.removeprefix("## The exercise"), flags=re.MULTILINE)
+    return [title, *kept]
+
+
+def name_frames(notebook: Any) -> None:
+    """Paper shows one frame of a slider, so the caption says which."""
+    for cell in notebook.cells:
+        for still, caption in pairwise(output.get("data", {}) for output in cell.get("outputs", [])):
+            if frame := re.search(r"<output>(.*)</output>", still.get("text/html", "")):
+                caption["text/markdown"] += f" (One frame of a slider: {frame[1]}.)"
+
+
+def settings(name: str, handout: bool) -> dict[str, Any]:
+    config = yaml.safe_load((ROOT / "_config.yml").read_text("utf-8"))
+    config["execute"]["execute_notebooks"] = "off"
+    document = {"targetname": f"{name}.tex", "title": config["title"], "theme": "howto" if handout else "manual"}
+    config["latex"] |= {"latex_engine": "xelatex", "latex_documents": document}
+    sphinx = config["sphinx"]["config"]
+    general = [extension for extension in sphinx["extensions"] if not extension.startswith("ml_exercises.")]
+    sphinx["extensions"] = [*general, paper.__name__]
+    sphinx["latex_elements"] = paper.ELEMENTS | (paper.HANDOUT_ELEMENTS if handout else {})
+    sphinx["latex_additional_files"] = paper.CODE_FONTS
+    return config
+
+
 def stage(folder: Path, handout: bool) -> None:
-    """Write a book of notebooks that already hold their outputs, without the cells that paper has no use for."""
+    """Write a book of notebooks that already hold their outputs."""
     shutil.rmtree(folder, ignore_errors=True)
     shutil.copytree(ROOT / "book", folder / "book", ignore=shutil.ignore_patterns("*.ipynb", ".*"))
     cache = get_cache(ROOT / "_build" / ".jupyter_cache")
     for path in chapters() if handout else ROOT.glob("book/*.ipynb"):
         _, notebook = cache.merge_match_into_notebook(read(path))
         if handout:
-            title = notebook.cells[0]
-            title.source = title.source.splitlines()[0]
-            notebook.cells = [title, *keeping(notebook, {"statement"})["cells"]]
-            notebook.cells[1].source = notebook.cells[1].source.removeprefix("## The exercise")
-            for cell in notebook.cells:
-                cell.source = re.sub(r"^### ", "## ", cell.source)
-        for cell in notebook.cells:
-            if "hide-input" in cell.metadata.get("tags", []):
-                cell.metadata.tags = ["remove-input"]
-            for still, caption in pairwise(output.get("data", {}) for output in cell.get("outputs", [])):
-                if frame := re.search(r"<output>(.*)</output>", still.get("text/html", "")):
-                    caption["text/markdown"] += f" (One frame of a slider: {frame[1]}.)"
+            notebook.cells = statements(notebook)
+        name_frames(notebook)
         nbformat.write(notebook, folder / "book" / path.name)
-
-    config, toc = (yaml.safe_load((ROOT / name).read_text("utf-8")) for name in ("_config.yml", "_toc.yml"))
-    config["execute"]["execute_notebooks"] = "off"
-    config["latex"] = {"latex_engine": "xelatex", "use_jupyterbook_latex": False}
-    config["latex"]["latex_documents"] = {"targetname": f"{folder.name}.tex", "title": config["title"]}
-    config["sphinx"]["extra_extensions"] = ["ml_exercises.publishing.paper"]
-    config["sphinx"]["config"]["latex_elements"] = ELEMENTS | {"releasename": ""}
+    (folder / "_config.yml").write_text(yaml.safe_dump(settings(folder.name, handout)), "utf-8")
     if handout:
         (folder / "book" / "intro.md").write_text(HANDOUT_OPENING, "utf-8")
         toc = {"format": "jb-book", "root": "book/intro", "chapters": [{"file": f"book/{p.stem}"} for p in chapters()]}
-        config["latex"]["latex_documents"] |= {"theme": "howto"}
-        config["sphinx"]["config"]["latex_elements"] |= HANDOUT_ELEMENTS
-    for name, settings in ("_config.yml", config), ("_toc.yml", toc):
-        (folder / name).write_text(yaml.safe_dump(settings), "utf-8")
+        (folder / "_toc.yml").write_text(yaml.safe_dump(toc), "utf-8")
+    else:
+        shutil.copy(ROOT / "_toc.yml", folder)
 
 
 def faults(log: str) -> list[str]:
-    """What TeX lets pass but a reader would see: a missing glyph, or anything over a millimetre into the margin."""
+    """What TeX lets pass but a reader would see: a missing glyph or page number, or 3 pt into the margin."""
     overfull = re.finditer(r"^Overfull \\[hv]box \(([\d.]+)pt.*", log, re.MULTILINE)
-    return re.findall(r"^Missing character.*", log, re.MULTILINE) + [box[0] for box in overfull if float(box[1]) > 3]
+    missing = re.findall(r"^(?:Missing character|LaTeX Warning: (?:Hyper r|R)eference).*", log, re.MULTILINE)
+    return missing + [box[0] for box in overfull if float(box[1]) > 3]
 
 
 def build(name: str) -> None:

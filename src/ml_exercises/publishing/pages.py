@@ -8,6 +8,7 @@ from pathlib import Path
 from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.config import Config
+from sphinx.errors import ConfigError
 
 HERE = Path(__file__).parent
 EXTENSIONS = ["structure", "terms", "folds", "search", "gallery", "downloads"]
@@ -23,6 +24,11 @@ def configure(app: Sphinx, config: Config) -> None:
     config.mathjax_path = MATHJAX
     config.mathjax_options = {"defer": "defer"}
     config.myst_update_mathjax = False  # mathematics.js configures it
+
+
+def require_html(app: Sphinx) -> None:
+    if app.builder.name != "html":
+        raise ConfigError("These settings are for the html builder. For the PDFs, run `make pdf` in the project.")
 
 
 def keep_punctuation(app: Sphinx, doctree: nodes.document) -> None:
@@ -52,6 +58,7 @@ def setup(app: Sphinx) -> dict[str, bool]:
     if find_spec(f"{__package__}.boxes"):
         app.setup_extension(f"{__package__}.boxes")
     app.connect("config-inited", configure)
+    app.connect("builder-inited", require_html, priority=10)
     app.connect("doctree-read", keep_punctuation, priority=900)
     app.connect("build-finished", settle_assets)
     app.set_html_assets_policy("always")  # MathJax also on a page whose formulas a script adds, such as the search

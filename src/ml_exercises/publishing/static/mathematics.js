@@ -10,7 +10,13 @@
   const ready = new Promise((resolve) => (announceReady = resolve));
   window.MathJax = {
     options: { enableMenu: false }, // the menu makes every formula a stop for the Tab key
-    startup: { typeset: false, pageReady: async () => announceReady() },
+    startup: {
+      typeset: false,
+      ready() {
+        MathJax.startup.defaultReady();
+        announceReady(); // the scripts are deferred, so the text is there; MathJax would wait for every picture too
+      },
+    },
   };
 
   function isFolded(element) {
