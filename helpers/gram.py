@@ -3,24 +3,43 @@
 import numpy as np
 from numpy.linalg import norm
 from numpy.typing import ArrayLike
-from scipy.linalg import cho_factor
+
+# Both are fractions of ‖K‖, the largest row sum of |K|, which bounds every eigenvalue.
+ROUNDED = 1e-4  # a negative eigenvalue this small may come from single precision, or from a file with six decimals
+SOLVABLE = 1e-13  # with no eigenvalue below this, a solve in double precision keeps three digits
 
 
 def require_gram(K: ArrayLike, penalty: float, names: tuple[str, str]) -> None:
-    """Raise if K, which has passed `checked`, is not positive semidefinite, or if rounding swamps K + penalty I."""
-    slack = 1e-6 if getattr(K, "dtype", None) == np.float32 else 1e-10  # what rounding can explain
-    unit = np.array(K, dtype=float)
-    if not (scale := float(abs(unit).max())):
+    """Raise if K, which has passed `checked`, is not positive semidefinite, or if rounding swamps K + penalty I.
+
+    A negative eigenvalue or an asymmetry shows how coarsely K was rounded, so the penalty must be ten times either.
+    """
+    K = np.asarray(K, dtype=float)
+    if not K.any():
         return
-    unit, penalty = unit / scale, float(penalty) / scale  # so that nothing overflows
-    size = norm(unit, np.inf)  # the largest row sum bounds every eigenvalue
-    skew = norm(unit - unit.T, np.inf)  # Cholesky reads one triangle, so the other must not matter
-    shift = min(slack * size, penalty / 10 - 1e-13 * size, penalty - 10 * skew)
-    unit[np.diag_indices_from(unit)] += shift
-    try:  # this succeeds only if every eigenvalue was above -shift
-        cho_factor(unit.T, lower=True, check_finite=False)
+    size, skew = norm(K, np.inf), norm(K - K.T, np.inf)
+    blur = SOLVABLE * size + 10 * skew
+    if eigenvalues_exceed(K, max(-ROUNDED * size, -penalty / 10, blur - penalty)):
+        return
+
+    matrix, weight = names
+    lowest = np.linalg.eigvalsh(K)[0]
+    if lowest < -ROUNDED * size:
+        raise ValueError(
+            f"{matrix} is not positive semidefinite, so it is no Gram matrix: it has the eigenvalue {lowest:.2g}."
+        )
+    shortfall = max(-10 * lowest, blur - lowest, 2 * penalty) / penalty
+    factor = 10 ** np.ceil(np.log10(shortfall))
+    raise ValueError(
+        f"{weight} is too small against {matrix}: rounding could swamp the answer. Multiply {weight} by "
+        f"{factor:g}, or standardise the features and compute {matrix} in double precision."
+    )
+
+
+def eigenvalues_exceed(K: np.ndarray, bound: float) -> bool:
+    """Cholesky's factorisation tells, for a fraction of the cost of finding the eigenvalues."""
+    try:
+        np.linalg.cholesky(K - bound * np.eye(len(K)))
     except np.linalg.LinAlgError:
-        lowest = (np.linalg.eigvalsh(unit.T)[0] - shift) / size
-        indefinite = f"{names[0]} is not positive semidefinite: an eigenvalue is {lowest:.2g} ‖{names[0]}‖."
-        swamped = f"{names[1]} is too small against {names[0]}: rounding could swamp the answer."
-        raise ValueError(indefinite if lowest < -slack else swamped) from None
+        return False
+    return True

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 
@@ -13,13 +15,13 @@ def with_lowest(eigenvalue):
     return ONES + 4 * eigenvalue * np.eye(4)
 
 
-@pytest.mark.parametrize("unit", [1e-290, 1, 1e300])
+@pytest.mark.parametrize("unit", [1e-30, 1, 1e30])
 @pytest.mark.parametrize(
     ("accepted", "refused", "cause"),
     [
-        ((with_lowest(-0.9e-10), 1), (with_lowest(-1.1e-10), 1), r"B is not positive semidefinite.* -1.1e-10 ‖B‖"),
-        ((ONES, 4 * 1.1e-12), (ONES, 4 * 0.9e-12), "weight is too small against B"),
-        ((with_lowest(-5e-11), 4 * 5.5e-10), (with_lowest(-5e-11), 4 * 4.5e-10), "weight is too small against B"),
+        ((with_lowest(-0.9e-4), 1), (with_lowest(-1.1e-4), 1), "B is not positive semidefinite"),
+        ((ONES, 4 * 1.1e-13), (ONES, 4 * 0.9e-13), "weight is too small against B"),
+        ((with_lowest(-5e-7), 4 * 5.5e-6), (with_lowest(-5e-7), 4 * 4.5e-6), "weight is too small against B"),
     ],
 )
 def test_each_limit_is_where_it_is_said_to_be_in_any_units(unit, accepted, refused, cause):
@@ -28,14 +30,21 @@ def test_each_limit_is_where_it_is_said_to_be_in_any_units(unit, accepted, refus
         require_gram(unit * refused[0], unit * refused[1], NAMES)
 
 
-def test_single_precision_is_allowed_its_own_rounding():
-    require_gram(np.diag([1, -0.9e-6]).astype(np.float32), 1, NAMES)
-    with pytest.raises(ValueError, match="not positive semidefinite"):
-        require_gram(np.diag([1, -1.1e-6]).astype(np.float32), 1, NAMES)
+@pytest.mark.parametrize("seed", range(20))
+def test_the_cure_that_a_refusal_names_works(seed):
+    rng = np.random.default_rng(seed)
+    X, penalty = rng.normal(size=(30, 3)), 10 ** rng.uniform(-20, -13)
+    matrix = (X @ X.T).round(rng.integers(5, 17))
+    with pytest.raises(ValueError, match="standardise") as refusal:
+        require_gram(matrix, penalty, NAMES)
+    factor = float(re.search(r"Multiply weight by (\S+),", str(refusal.value))[1])
+    require_gram(matrix, factor * penalty, NAMES)
+    with pytest.raises(ValueError, match="too small"):
+        require_gram(matrix, factor * penalty / 20, NAMES)
 
 
 @pytest.mark.parametrize("matrix", [[[0]], [[3]], [[2, 1], [1, 2]], np.zeros((3, 3))])
-@pytest.mark.parametrize("penalty", [1e-300, 1e300])
+@pytest.mark.parametrize("penalty", [1e-30, 1e30])
 def test_any_penalty_suits_a_zero_or_well_conditioned_matrix(matrix, penalty):
     require_gram(matrix, penalty, NAMES)
 
