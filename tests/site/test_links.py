@@ -70,7 +70,8 @@ def test_the_index_leads_to_every_chapters_terms_and_opens_their_folds(page):
 
 def test_the_downloads_page_offers_the_wheel_and_every_notebook():
     offered = {link["href"].removeprefix("../downloads/") for link in markup("downloads").article.select("a")}
-    assert any(name.endswith(".whl") for name in offered)
+    [wheel] = [name for name in offered if name.endswith(".whl")]
+    assert wheel in markup("downloads").article.pre.text
     assert {f"{kind}/{name}.ipynb" for kind in ("worksheets", "worked") for name in CHAPTERS} <= offered
     assert {path.name for path in SITE.glob("downloads/*.pdf")} <= offered
 

@@ -1,6 +1,7 @@
 """Links to what the site's downloads/ folder holds, and to nothing else: in each chapter's toolbar, and on one page."""
 
 import json
+import re
 from pathlib import Path
 
 from docutils import nodes
@@ -49,6 +50,14 @@ def list_files(app: Sphinx, doctree: nodes.document, docname: str) -> None:
     doctree.next_node(nodes.section)[-1].append(html(app.builder.templates.render("download-list.html", context)))
 
 
+def name_wheel(app: Sphinx, doctree: nodes.document, docname: str) -> None:
+    """So that the command to install it can be copied as it stands."""
+    if docname == DOWNLOADS_PAGE and (wheel := next(folder(app).glob("*.whl"), None)):
+        for commands in doctree.findall(nodes.literal_block):
+            commands.rawsource = re.sub(r"\S+\.whl", wheel.name, commands.astext())  # the text that Sphinx highlights
+            commands[:] = [nodes.Text(commands.rawsource)]
+
+
 def write_twins(app: Sphinx, error: Exception | None) -> None:
     """From a folder, a browser shows a notebook's JSON instead of saving it. It will load a script that holds it."""
     for path in folder(app).rglob("*.ipynb"):
@@ -60,5 +69,6 @@ def setup(app: Sphinx) -> dict[str, bool]:
     app.connect("env-updated", lambda app, env: env.found_docs & {DOWNLOADS_PAGE})  # the folder may have changed
     app.connect("doctree-resolved", add_toolbar)
     app.connect("doctree-resolved", list_files)
+    app.connect("doctree-resolved", name_wheel)
     app.connect("build-finished", write_twins)
     return {"parallel_read_safe": True}
