@@ -10,6 +10,7 @@
   const ready = new Promise((resolve) => (announceReady = resolve));
   window.MathJax = {
     options: { enableMenu: false }, // the menu makes every formula a stop for the Tab key
+    svg: { fontCache: "none" }, // Firefox prints no cached glyph in a formula that was typeset just before printing
     startup: {
       typeset: false,
       ready() {
