@@ -12,10 +12,11 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from loader import ROOT
+from ml_exercises.publishing.pages import MATHJAX, mathjax_folder
 
 RUNS = 9
 SCREENS = {"Laptop": {"width": 1280, "height": 900}, "Phone": {"width": 375, "height": 700}}
-# In place of mathematics.js. With no settings, MathJax typesets the whole page as it starts.
+# In place of mathematics.js. With no settings, MathJax's ready-made bundle typesets the whole page as it starts.
 EVERYTHING_AT_LOAD = "window.book = { typeset: async () => {}, typesetScreen: async () => {} };"
 # Milliseconds from the navigation's start to the end of the first frame in which no formula on the screen is raw TeX.
 STOPWATCH = """window.readable = new Promise((resolve) => {
@@ -57,6 +58,7 @@ def main(site: Path = ROOT / "_build" / "html") -> None:
     with TemporaryDirectory() as folder, sync_playwright() as playwright:
         eager = shutil.copytree(site, Path(folder, "site"), ignore=shutil.ignore_patterns("downloads"))
         (eager / "_static" / "mathematics.js").write_text(EVERYTHING_AT_LOAD)
+        shutil.copy(mathjax_folder() / "tex-svg-full.js", eager / "_static" / MATHJAX)
         browser = playwright.chromium.launch(executable_path=chromium())
         for name, screen in SCREENS.items():
             runs = [[first_view(browser, copy, screen) for copy in (eager, site)] for _ in range(RUNS)]

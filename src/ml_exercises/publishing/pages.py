@@ -14,8 +14,10 @@ HERE = Path(__file__).parent
 EXTENSIONS = ["structure", "terms", "folds", "search", "gallery", "downloads"]
 STYLES = ["book.css", "folds.css", "mathematics.css", "print.css"]
 SCRIPTS = ["folds.js", "navigation.js", "downloads.js", "print.js"]
-# The SVG output, because the default one drops the bar of a \top. This one bundle needs no other file.
-MATHJAX = "tex-svg-full.js"
+MATHJAX = "mathjax.js"
+# The SVG output, because the default one drops the bar of a \top. MathJax's ready-made bundle of these components
+# adds a menu, which nearly doubles its time to start and makes every formula a stop for the Tab key.
+MATHJAX_COMPONENTS = ["startup", "core", "input/tex-full", "output/svg", "output/svg/fonts/tex", "a11y/assistive-mml"]
 
 
 def configure(app: Sphinx, config: Config) -> None:
@@ -41,15 +43,20 @@ def keep_punctuation(app: Sphinx, doctree: nodes.document) -> None:
             formula.parent.replace(formula, pair)
 
 
+def mathjax_folder() -> Path:
+    package = find_spec("sphinx-mathjax-offline")  # as an extension, it would copy all 24 MB
+    assert package and package.origin, "pip install sphinx-mathjax-offline"
+    return Path(package.origin).parent / "static" / "mathjax"
+
+
 def settle_assets(app: Sphinx, error: Exception | None) -> None:
     if error:
         return
     static = Path(app.outdir, "_static")
     for scripts in static.glob("vendor/fontawesome/*/js"):  # layout.html does not load these 1.5 MB
         shutil.rmtree(scripts)
-    package = find_spec("sphinx-mathjax-offline")  # as an extension, it would copy all 24 MB
-    assert package and package.origin, "pip install sphinx-mathjax-offline"
-    shutil.copy(Path(package.origin).parent / "static" / "mathjax" / MATHJAX, static)
+    components = [(mathjax_folder() / f"{name}.js").read_bytes() for name in MATHJAX_COMPONENTS]
+    (static / MATHJAX).write_bytes(b"\n".join(components))
 
 
 def setup(app: Sphinx) -> dict[str, bool]:

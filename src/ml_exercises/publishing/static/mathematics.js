@@ -9,7 +9,6 @@
   let announceReady;
   const ready = new Promise((resolve) => (announceReady = resolve));
   window.MathJax = {
-    options: { enableMenu: false }, // the menu makes every formula a stop for the Tab key
     svg: { fontCache: "none" }, // Firefox prints no cached glyph in a formula that was typeset just before printing
     startup: {
       typeset: false,
@@ -95,11 +94,11 @@
     drawScreen();
     addEventListener("beforeprint", () => draw(unfolded()));
     document.addEventListener("toggle", drawTheRest, true);
-    for (const table of document.querySelectorAll("article .pst-scrollable-table-container")) widths.observe(table);
     // Not before the first screen is painted.
     requestAnimationFrame(() =>
       setTimeout(() => {
         for (const formula of waiting) approaching.observe(formula);
+        for (const box of document.querySelectorAll("article :is(pre, .pst-scrollable-table-container)")) widths.observe(box);
         drawTheRest();
       }),
     );
