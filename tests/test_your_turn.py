@@ -1,39 +1,67 @@
-"""Every Your turn cell accepts the right answer in other forms, and rejects the likely slips."""
+"""Every question accepts its answer as students type it, and rejects its slips, in sixty digits and in floats."""
 
+import json
 import re
+import tomllib
 
 import pytest
-import sympy as sp
 
-from loader import answers, chapters, read
+from loader import ROOT, answers, chapters, load, read
+from ml_exercises.derivations.practice import Practice
+from ml_exercises.judge.latex import Printer
+from ml_exercises.judge.numbers import FLOATS
+from ml_exercises.judge.question import Question
 from ml_exercises.publishing.cells import roles
 
-
-def other_forms(reference):
-    if isinstance(reference, sp.MatrixBase):
-        yield reference.tolist()
-        yield reference.T if reference.cols == 1 else reference.as_mutable()
-    elif reference.is_Matrix:
-        yield sp.MatAdd(3 * reference, sp.MatMul(-2, reference))
-    else:
-        yield sp.UnevaluatedExpr(reference + 1) - 1
-    if not reference.free_symbols and reference.is_Matrix == isinstance(reference, sp.MatrixBase):
-        yield reference.evalf(16)
+each_chapter = pytest.mark.parametrize("path", chapters(), ids=lambda path: path.stem)
 
 
-@pytest.mark.parametrize("path", chapters(), ids=lambda path: path.stem)
-def test_each_turn(path):
-    cells = list(roles(read(path).cells))
-    turns = [re.search(r"(\w+)\.check\(\.\.\.\)$", cell.source)[1] for role, cell in cells if role == "turn"]
-    solutions = "\n".join(cell.source for role, cell in cells if role == "solution" and cell.cell_type == "code")
-    by_name = answers(path)
-    assert sorted(turns) == sorted(by_name)
-    for name, answer in by_name.items():
-        assert re.search(rf"assert .*\b{name}\.check\(", solutions), f"no solution checks itself against {name}"
-        assert answer.check(...).kind == "not attempted"
-        for form in other_forms(answer._reference):
-            assert answer.check(form), (name, form)
-        assert answer._slips, f"{name} names no likely slip"
-        for slip, message in answer._slips:
+def in_page(answer):
+    return Question(json.loads(json.dumps(answer.data())), FLOATS)
+
+
+@each_chapter
+def test_each_reference_is_right_and_each_slip_gets_its_message(path):
+    solutions = "\n".join(
+        cell.source for role, cell in roles(read(path).cells) if role in ("derivation", "experiment", "plot")
+    )
+    assert sorted(f"{name}_answer" for name in answers(path)) == sorted(
+        name for name in vars(load(path.name[:2])) if name.endswith("_answer")
+    )
+    for name, answer in answers(path).items():
+        assert answer.check(answer.reference) and answer.check(...).kind == "not attempted", name
+        assert answer.slips, f"{name} names no likely slip"
+        for slip, message in answer.slips:
             verdict = answer.check(slip)
             assert (verdict.kind, verdict.detail) == ("wrong", message), name
+        data = answer.data()
+        if data["kind"] != "choice":
+            assert re.search(rf"\b{name}_answer\.check\(", solutions), f"no solution checks itself against {name}"
+            for tree, kind in (data["reference"], "right"), *((slip, "wrong") for slip, _ in data["slips"]):
+                printed = Printer(data["symbols"]).latex(tree)
+                assert in_page(answer).check(printed).kind == kind, (name, printed)
+
+
+@each_chapter
+def test_answers_as_students_type_them(path):
+    typed = tomllib.loads((ROOT / "tests" / "typed" / f"{path.name[:2]}.toml").read_text("utf-8"))
+    assert typed.keys() == answers(path).keys()
+    for name, answer in answers(path).items():
+        assert len(typed[name]["right"]) >= 2 and typed[name]["wrong"], name
+        for kind, texts in typed[name].items():
+            for text in texts:
+                for verdict in answer.check(text), in_page(answer).check(text):
+                    assert verdict.kind == kind, (name, text, verdict)
+
+
+@each_chapter
+def test_each_practice_problem_has_a_hundred_variants_that_can_be_answered(path):
+    problems = [item for item in vars(load(path.name[:2])).values() if isinstance(item, Practice)]
+    assert 1 <= len(problems) <= 2
+    for practice in problems:
+        variants = [practice(seed) for seed in range(200)]
+        assert len({variant.statement for variant in variants}) >= 100, practice.name
+        assert practice(7).statement == variants[7].statement
+        for variant in variants[:20]:
+            data = variant.answer.data()
+            assert in_page(variant.answer).check(Printer(data["symbols"]).latex(data["reference"])), variant.statement

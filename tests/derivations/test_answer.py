@@ -5,7 +5,7 @@ import pytest
 import sympy as sp
 from random_steps import Steps, random_point, value
 
-from helpers import Answer, Inner, SquaredNorm
+from helpers import Answer, Gradient, Inner, SquaredNorm
 
 M, N = sp.symbols("M N", integer=True, positive=True)
 R, gamma = sp.symbols("R gamma", positive=True)
@@ -23,6 +23,10 @@ tiny = Answer(sp.Rational(1, 10**20))
 VERDICTS = {
     "right": [
         (formula, R / (1 - N)),
+        (formula, "-R/M"),
+        (negative, "3, -1/4"),
+        (gradient, (x.T * x) * x - H * x),
+        (Answer(SquaredNorm(H), given=[sp.Eq(H.T, H)]), sp.Trace(H * H)),
         (formula, -sp.Symbol("R") / sp.Symbol("M")),
         (formula, -0.1 * R / (M * 0.1)),
         (vector, (1 / 3, 0, 2)),
@@ -41,7 +45,7 @@ VERDICTS = {
         (Answer(SquaredNorm(x)), (x.T * x)[0, 0]),
         (tiny, 1e-20),
     ],
-    "close": [(vector, [0.33, 0, 2]), (Answer(sp.sqrt(2)), 1.414)],
+    "close": [(vector, [0.33, 0, 2]), (Answer(sp.sqrt(2)), 1.414), (Answer(1), 0.99999999)],
     "wrong": [
         (formula, -R / (M * (M + 1))),
         (formula, -R / sp.Min(M, 6)),
@@ -52,10 +56,15 @@ VERDICTS = {
         (gradient, SquaredNorm(x) * x + H * x),
         (negative, [0, 1]),
         (tiny, 0.0),
+        (negative, "0, 1"),
+        (Answer(0, symbols=[q]), sp.Piecewise((0, q > 0))),
+        (Answer(N + 1), 2**2**N),
+        (Answer(q), sp.Min(q, 1000)),
+        (gradient, Gradient(SquaredNorm(H - x * x.T) / 4, x)),
     ],
     "not attempted": [(formula, ...), (formula, None), (vector, [1, ..., 2])],
     "unreadable": [
-        *((formula, junk) for junk in ("-R/M", q, [1, 2], {1}, {}, [], object(), 1j, True, sp.Eq(R, 1), print)),
+        *((formula, junk) for junk in ("-R/M)", q, [1, 2], {1}, {}, [], object(), 1j, True, sp.Eq(R, 1), print)),
         *((vector, junk) for junk in ([1, 2], [[1], [2, 3]], [np.nan, 0, 2], np.ones((3, 3)), np.ones(10**6))),
         (formula, sp.Sum(q, (q, 1, 10**9))),
         (gradient, H),
@@ -75,9 +84,10 @@ def test_messages_name_the_cause_and_stay_text():
     assert "Mind &lt;b&gt;the&lt;/b&gt; sign." in formula.check(R / M)._repr_html_()
     assert "<script>" not in formula.check(sp.Symbol("<script>"))._repr_html_()
     assert "a vector of 3 entries" in vector.check([1, 2]).detail
-    assert "general size" in kinked.check(x).detail
+    assert "should not contain x" in kinked.check(x).detail
+    assert "Expected a number" in Answer(SquaredNorm(x)).check(x).detail
     assert "must be negative" in negative.check([0, 1]).detail
-    assert "R = " in formula.check(-R * R / M).detail
+    assert "R = " in formula.check(-R * R / M).case
 
 
 def test_nothing_gives_the_answer_away():

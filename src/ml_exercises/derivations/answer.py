@@ -1,82 +1,44 @@
-"""Check a reader's answer by its values at a few dozen points, without giving the right one away."""
+"""`Answer`: a question as its author writes it, and the way to check an attempt from Python."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
-from html import escape
-from random import Random
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Literal
 
-import numpy as np
 import sympy as sp
 
-from ..prover.entries import Translator
-from ..prover.objects import DerivationError
-from ..prover.samples import describe, draw, evaluate, samples, unknowns
+from ..judge.digits import DIGITS
+from ..judge.lines import Line
+from ..judge.question import Question
+from ..judge.trees import Tree, Undefined, Unreadable, free_names
+from ..judge.verdict import Verdict
+from .questions import Compiler, buttons, points_for, value_of
+from .trees import Converter
+from .values import in_sympy, is_condition, meant
 
-COLOURS = {"right": "success", "close": "warning", "wrong": "danger", "unreadable": "warning", "not attempted": "info"}
-EXACT, FLOAT, ROUNDED = 1e-40, 1e-12, 0.02  # relative errors: of 60-digit arithmetic, of doubles, of two digits
-
-
-@dataclass(frozen=True, repr=False)
-class Verdict:
-    kind: Literal["right", "close", "wrong", "unreadable", "not attempted"]
-    detail: str = ""
-
-    @property
-    def correct(self) -> bool:
-        return self.kind == "right"
-
-    def __bool__(self) -> bool:
-        return self.correct
-
-    def __repr__(self) -> str:
-        return f"{self.kind.capitalize()}. {self.detail}".strip()
-
-    def _repr_html_(self) -> str:
-        return f'<div class="alert alert-{COLOURS[self.kind]}" role="status">{escape(repr(self))}</div>'
+LACKS_PROPERTY = "It does not have the property that the question asks for."
 
 
-def read(value: Any) -> sp.Basic:
-    """A formula or number, or a matrix of them. None if there is a blank. Text is never evaluated."""
-    if isinstance(value, sp.MatrixExpr) and not isinstance(value, sp.MatrixBase):
-        return value
-    if isinstance(value, list | tuple):  # each row of a matrix may be spelt its own way
-        value = [list(row) if isinstance(row, sp.MatrixBase) else row for row in value]
-    cells = np.array(value, dtype=object).squeeze()
-    if any(cell is ... or cell is None for cell in cells.flat):
-        return None
-    if cells.ndim > 2 or not 0 < cells.size <= 1000:
-        raise ValueError("Give a number, a formula, or a vector or matrix of at most 1000 entries.")
-    for cell in cells.flat:
-        if isinstance(cell, str):
-            raise ValueError("Type the answer as Python, without quotes.")
-        if (
-            isinstance(cell, bool)
-            or not isinstance(cell, sp.Expr | int | float | np.number)
-            and not hasattr(cell, "denominator")
-        ):
-            raise ValueError(f"Expected numbers or formulas, in rows of one length, and not {type(cell).__name__}.")
-    result = sp.ImmutableMatrix(cells.tolist()) if cells.ndim else sp.sympify(cells.item(), strict=True)
-    if result.has(sp.nan, sp.oo, -sp.oo, sp.zoo, sp.I):
-        raise ValueError("The answer contains NaN, infinity or an imaginary number.")
-    return result
+class TestedQuestion(Question):
+    """One whose attempts go to the author's own function, which only a notebook can run."""
 
+    def __init__(self, data: dict[str, Any], test: Callable[[Any], Any], originals: Mapping[str, Any]) -> None:
+        super().__init__(data, DIGITS)
+        self.test, self.originals, self.is_unique = test, originals, False
+        self.given_in_sympy: Any = None
 
-def grid(scope: Translator, e: sp.Basic) -> np.ndarray:
-    """The entries of e at the sizes that the scope fixes."""
-    cells = scope.cells(e)
-    if not all(size.is_Integer for size in cells[-1]):
-        raise ValueError("That is a vector or matrix of general size, which is not what the question asks for.")
-    return np.array([scope(e, *cell) for cell in cells], dtype=object).reshape(tuple(map(int, cells[-1]))).squeeze()
+    def unmet(self, tree: Tree) -> str | None:
+        try:
+            self.trial.evaluators[0].finite(tree)  # sympy would try to work out 9^9^9^9
+        except Undefined:
+            return "It has no value that can be tested."
+        attempt = self.given_in_sympy if self.given_in_sympy is not None else in_sympy(tree, self.originals)
+        ours = {s: self.originals[s.name] for s in attempt.atoms(sp.Symbol) if s.name in free_names(tree)}
+        exact = {decimal: meant(decimal) for decimal in attempt.atoms(sp.Float)}
+        outcome = self.test(attempt.xreplace(exact | ours).doit())
+        return None if outcome and not isinstance(outcome, str) else outcome or LACKS_PROPERTY
 
 
 class Answer:
-    """`Answer(reference).check(attempt)` returns a verdict, whose `.correct` is a bool.
-
-    `given` and `where` are as in `derive`. `symbols` lists further symbols that an attempt may use. `slips` pairs
-    likely wrong answers with a message each. Where answers are not unique, `test` takes the attempt, exact and in the
-    reference's shape, and returns True, False, or a message that says what fails.
-    """
+    """`Answer(reference).check(attempt)` returns a verdict, whose `.correct` is a bool. See docs/answers.md."""
 
     def __init__(
         self,
@@ -84,93 +46,96 @@ class Answer:
         *,
         given: Sequence[Any] = (),
         where: Mapping[sp.Basic, Any] | None = None,
-        symbols: Sequence[sp.Basic] = (),
+        symbols: Sequence[Any] = (),
         slips: Sequence[tuple[Any, str]] = (),
+        working: Sequence[Any] = (),
+        label: str = "",
+        bound: Literal["", "<", "<=", ">", ">="] = "",
+        digits: int = 0,
+        advice: str = "",
+        requires: Callable[[Any], Sequence[tuple[Any, str]]] | None = None,
         test: Callable[[Any], Any] | None = None,
     ) -> None:
-        self._reference, self._test, self._rng = read(reference), test, Random(0)
-        self._slips = [(read(slip), message) for slip, message in slips]
-        self._scope = scope = Translator.defining(where or {})
-        for e in (self._reference, *symbols, *(where or {}), *(slip for slip, _ in self._slips)):
-            for cell in scope.cells(e):
-                scope(e, *cell)
-        for claim in given:
-            list(scope.statements(claim))
-        varies = any(name not in scope.definitions for name in scope.seen)
-        self._points = list(samples(scope, given, count=40 if varies else 1))
-        self._expected = list(self._values(self._reference, scope.seen))
-        if not self._points or not all(v.is_real for values in self._expected for v in values.flat):
-            raise ValueError("The hypotheses must be satisfiable, and the reference real wherever they hold.")
-        if test and not self.check(reference):
-            raise ValueError("The reference fails its own test.")
+        self.reference = value_of(reference)
+        self.slips = [(value_of(slip), message) for slip, message in slips]
+        converter = Converter(where or {})
+        for symbol in symbols:
+            converter.declare(symbol)
+        self._compiler = compiler = Compiler(converter, self.reference, label)
+        self._data: dict[str, Any] = {
+            "kind": "condition" if is_condition(self.reference) else "value",
+            "reference": compiler.formula(self.reference).tree,
+            "shape": compiler.shape,
+            "variable": compiler.variable,
+            "slips": [[compiler.formula(slip).tree, message] for slip, message in self.slips],
+            "requires": compiler.requirements(requires) if requires else [],
+            "given": [converter.condition(hypothesis) for hypothesis in given],
+            "working": [converter.declare(symbol) for symbol in working],
+            "label": label,
+            "bound": bound,
+            "digits": digits,
+            "advice": advice,
+        }
+        for key in where or {}:
+            converter.declare(key)
+        self._finish(converter, test)
 
-    @property
-    def reference(self) -> sp.Basic:
-        return self._reference
+    def _finish(self, converter: Converter, test: Callable[[Any], Any] | None) -> None:
+        converter.closed, data = True, self._data
+        # Answers list their symbols in an order that says nothing about the reference.
+        converter.symbols = dict(sorted(converter.symbols.items(), key=lambda item: item[1]["tex"].lower().strip("\\")))
+        data["symbols"], data["buttons"] = converter.symbols, buttons(converter.symbols)
+        data["points"] = points_for(converter, data["given"], data["reference"], data["kind"] == "condition")
+        if not data["points"]:
+            raise ValueError("The reference is too large, or too sensitive to rounding, to be tested.")
+        self._question = TestedQuestion(data, test, converter.originals) if test else Question(data, DIGITS)
+        if (test or data["requires"] or data["working"]) and not self.check(self.reference):
+            raise ValueError(f"The reference fails its own test. {self.check(self.reference).detail}")
 
-    def _values(self, e: sp.Basic, seen: dict[str, Any]) -> Iterator[np.ndarray]:
-        grids = {}
-        for scope, point in self._points:
-            if id(scope) not in grids:
-                cells = grid(replace(scope, seen=seen), e)
-                grids[id(scope)] = cells, unknowns(sp.Tuple(*cells.flat))
-            cells, needed = grids[id(scope)]
-            point |= {unknown: draw(unknown, self._rng) for unknown in needed if unknown not in point}
-            yield np.array(evaluate(list(cells.flat), point), dtype=object).reshape(cells.shape)
+    @staticmethod
+    def choice(options: Mapping[str, str | Literal[True]]) -> "Answer":
+        """Each option's text, with True for the right one and a reason for each of the others."""
+        return Choice(options)
+
+    def data(self) -> dict[str, Any]:
+        """The question as JSON can hold it, for the page, the worksheets and the marking."""
+        if isinstance(self._question, TestedQuestion):
+            raise ValueError("Only a notebook can run test=. State the conditions with requires=.")
+        return self._data
 
     def check(self, attempt: Any = ...) -> Verdict:
+        """Judge typed mathematics, or a number, list, array or sympy object. It never raises."""
         try:
-            if (attempt := read(attempt)) is None:
-                return Verdict("not attempted", "Put your answer in place of the dots, and run the cell again.")
-            return self._judge(attempt)
-        except Exception as error:  # whatever was typed, the notebook must go on
-            known = isinstance(error, ValueError | DerivationError)
-            return Verdict("unreadable", str(error) if known else f"Evaluating it raised {type(error).__name__}.")
+            return self._question.check(attempt) if isinstance(attempt, str) else self._check_value(attempt)
+        except Unreadable as fault:
+            return Verdict("unreadable", str(fault))
+        except Exception as error:  # whatever was given, the notebook must go on
+            return Verdict("unreadable", f"Evaluating it raised {type(error).__name__}.")
 
-    def _judge(self, attempt: sp.Basic) -> Verdict:
-        seen = {name: dict(uses) for name, uses in self._scope.seen.items()}
-        values = list(self._values(attempt, seen))
-        if strangers := sorted(seen.keys() - self._scope.seen.keys()):
-            return Verdict("unreadable", f"The answer should not contain {', '.join(strangers)}.")
-        for mine, expected in zip(values, self._expected, strict=True):
-            if mine.shape != expected.shape:  # for symbolic sizes, at the smallest that shows it
-                return Verdict("unreadable", f"Expected {in_words(expected.shape)}, but got {in_words(mine.shape)}.")
-        tolerance = FLOAT if attempt.has(sp.Float) else EXACT
-        place = first_difference(values, self._expected, tolerance)
-        if self._test:
-            exact = {x: sp.nsimplify(x, rational=True) for x in attempt.atoms(sp.Float)}
-            ours = {s: next(iter(seen[s.name])) for s in attempt.free_symbols if s.name in seen}
-            outcome = self._test(attempt.xreplace(exact | ours).doit())
-        else:
-            outcome = place is None
-        if outcome and not isinstance(outcome, str):
-            return Verdict("right")
-        for slip, message in self._slips:
-            if first_difference(values, self._values(slip, seen), tolerance) is None:
-                return Verdict("wrong", message)
-        if self._test or place is None:
-            return Verdict("wrong", outcome or "It does not have the property that the question asks for.")
-        if attempt.has(sp.Float) and first_difference(values, self._expected, ROUNDED) is None:
-            return Verdict("close", "This looks rounded. Give it exactly, as in sp.Rational(1, 3) or sp.sqrt(2).")
-        if not attempt.free_symbols:  # a point would tell the reader that the answer is not a constant
-            return Verdict("wrong", "Try a hint, or a smaller case by hand.")
-        scope, point = self._points[place]
-        used = unknowns(sp.Tuple(*grid(scope, attempt).flat, *grid(scope, self._reference).flat))
-        needed = scope.sizes | attempt.free_symbols | self._reference.free_symbols
-        relevant = {u: value for u, value in point.items() if u in used or u in needed}
-        fault = "differs from the answer" if all(v.is_real for v in values[place].flat) else "has no real value"
-        return Verdict("wrong", f"It {fault} at {describe(relevant)}." if relevant else "")
+    def _check_value(self, attempt: Any) -> Verdict:
+        value = value_of(attempt)
+        if value is None:
+            return Verdict("not attempted", "Put your answer in place of the dots, and run the cell again.")
+        line = Line("", self._compiler.formula(value))
+        if not isinstance(self._question, TestedQuestion):
+            return self._question.judge([line])
+        self._question.given_in_sympy = value
+        try:
+            return self._question.judge([line])
+        finally:
+            self._question.given_in_sympy = None
 
 
-def first_difference(mine: list[np.ndarray], expected: Iterable[np.ndarray], tolerance: float) -> int | None:
-    for place, (a, b) in enumerate(zip(mine, expected, strict=True)):
-        largest = max(map(abs, b.flat))
-        floor = min(tolerance, FLOAT) * (largest if largest > EXACT else 1)  # so that rounding noise may stand for 0
-        pairs = zip(a.flat, b.flat, strict=True)
-        if a.shape != b.shape or not all(x.is_real and abs(x - y) <= tolerance * abs(y) + floor for x, y in pairs):
-            return place
-    return None
+class Choice(Answer):
+    def __init__(self, options: Mapping[str, str | Literal[True]]) -> None:
+        right = [text for text, reply in options.items() if reply is True]
+        if len(right) != 1 or not all(options.values()) or not 2 <= len(options) <= 8:
+            raise ValueError("A choice has 2 to 8 options. One is True, and each of the others has a reason.")
+        self.reference = right[0]
+        self.slips = [(text, reply) for text, reply in options.items() if reply is not True]
+        replies = ["" if reply is True else reply for reply in options.values()]
+        self._data = {"kind": "choice", "choices": list(options), "replies": replies, "buttons": [], "slips": []}
+        self._question = Question(self._data, DIGITS)
 
-
-def in_words(shape: tuple[int, ...]) -> str:
-    return ["one number or formula", "a vector of {} entries", "a {} by {} matrix"][len(shape)].format(*shape)
+    def _check_value(self, attempt: Any) -> Verdict:
+        return self._question.check("" if attempt is ... or attempt is None else str(attempt))

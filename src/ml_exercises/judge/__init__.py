@@ -1,0 +1,5 @@
+"""Reads typed mathematics and tests it on actual numbers. It shares no code with the prover.
+
+The page runs these very files under Brython, where each import costs time. So they import only `math`, and they
+import `typing` for the type checker alone. `digits` is the one module that the page leaves out.
+"""

@@ -1,0 +1,342 @@
+"""The plain evaluator: it does what the notation says, on actual numbers and matrices of actual sizes."""
+
+from __future__ import annotations
+
+from .matrices import added, eliminated, entries, identity, shape_of, times, transposed
+from .points import address, value_at
+from .trees import TooLarge, Undefined, Unreadable
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any, TypeAlias
+
+    from .numbers import Numbers
+    from .points import Point
+    from .trees import Symbols, Tree
+
+    Bound: TypeAlias = dict[str, Any]
+
+LONGEST_RANGE = 1000
+ORDERS = {"=": (0,), "!=": (-1, 1), "<": (-1,), "<=": (-1, 0), ">": (1,), ">=": (0, 1)}
+
+
+class Work:
+    """A count of operations, shared by all the evaluations for one verdict, so that nothing typed can hang it."""
+
+    def __init__(self, limit: float) -> None:
+        self.left = limit
+
+    def spend(self, amount: int) -> None:
+        self.left -= amount
+        if self.left < 0:
+            raise Unreadable("That takes too much work to test. Simplify it, or give fewer lines at a time.")
+
+
+class Evaluator:
+    """Evaluates trees at one point. There is one method for each kind of node, named `on_` and the kind."""
+
+    def __init__(self, symbols: Symbols, point: Point, numbers: Numbers, work: Work) -> None:
+        self.symbols, self.point, self.numbers, self.work = symbols, point, numbers, work
+        self.tolerance = numbers.tolerance
+        self.shifted: dict[str, Any] = {}  # values that a difference quotient has moved
+        self.known: dict[str, Any] = {}  # the symbols that have been looked up, by address
+        self.read: dict[str, Any] = {}  # the free numbers among them
+        self.gaps: list[Any] = []  # for each branch taken, a number whose sign chose it
+
+    def finite(self, tree: Tree, bound: Bound | None = None) -> Any:
+        try:
+            value = self.value(tree, bound or {})
+        except OverflowError:
+            raise TooLarge from None
+        if not all(abs(entry) < 1e300 for entry in entries(value)):
+            raise TooLarge
+        return value
+
+    def holds(self, conditions: list[Tree]) -> bool:
+        try:
+            return all(self.finite(condition) for condition in conditions)
+        except Undefined:
+            return False
+
+    def value(self, tree: Tree, bound: Bound) -> Any:
+        self.work.spend(1)
+        return getattr(self, "on_" + tree[0])(tree, bound)
+
+    def values(self, trees: list[Tree], bound: Bound) -> list[Any]:
+        return [self.value(tree, bound) for tree in trees]
+
+    def whole(self, tree: Tree, bound: Bound) -> int:
+        whole = self.numbers.whole(self.value(tree, bound))
+        if whole is None:
+            raise Undefined("a size, a subscript or a matrix's power is not a whole number")
+        return whole
+
+    def size(self, tree: Tree, bound: Bound) -> int:
+        size = self.whole(tree, bound)
+        if size < 1:
+            raise Undefined("a size is less than 1")
+        self.work.spend(size * size)
+        return size
+
+    # Symbols
+
+    def free(self, name: str, place: list[Any]) -> Any:
+        key = address(name, place)
+        if key not in self.read:
+            drawn = self.numbers.read(value_at(self.point, key, self.symbols[name]))
+            self.read[key] = self.shifted.get(key, drawn)
+        return self.read[key]
+
+    def place(self, arguments: list[Any]) -> list[Any]:
+        if any(isinstance(argument, list) for argument in arguments):
+            raise Undefined("a function of a vector has no definition")
+        wholes = [self.numbers.whole(argument) for argument in arguments]
+        return [f"{float(a):.14g}" if whole is None else whole for a, whole in zip(arguments, wholes, strict=True)]
+
+    def on_name(self, tree: Tree, bound: Bound) -> Any:
+        name = tree[1]
+        if name in bound and len(tree) == 2:
+            return bound[name]
+        symbol, arguments = self.symbols[name], self.values(tree[2:], bound)
+        if symbol["function"] and "definition" in symbol:
+            return self.defined(symbol, arguments)
+        place = self.place(arguments) if arguments else arguments
+        key = address(name, place)
+        if key not in self.known:
+            self.known[key] = self.defined(symbol, arguments) if "definition" in symbol else self.drawn(name, place)
+        return self.known[key]
+
+    def drawn(self, name: str, place: list[Any]) -> Any:
+        shape = self.symbols[name]["shape"]
+        if shape is None:
+            return self.free(name, place)
+        rows, columns = (range(1, self.size(size, {}) + 1) for size in shape)
+        return [[self.free(name, [*place, i, j]) for j in columns] for i in rows]
+
+    def defined(self, symbol: dict[str, Any], arguments: list[Any]) -> Any:
+        """A definition sees its own parameters, and no index of a sum around its use."""
+        parameters, body = symbol["definition"]["parameters"], symbol["definition"]["body"]
+        if len(parameters) == len(arguments):
+            return self.value(body, dict(zip(parameters, arguments, strict=True)))
+        rows, columns = (self.counting(1, self.size(size, {})) for size in symbol["shape"])
+        places = [[[*arguments, i, j][: len(parameters)] for j in columns] for i in rows]
+        return [[self.value(body, dict(zip(parameters, place, strict=True))) for place in row] for row in places]
+
+    # Arithmetic
+
+    def on_number(self, tree: Tree, bound: Bound) -> Any:
+        return self.numbers.read(tree[1])
+
+    on_decimal = on_number
+
+    def on_constant(self, tree: Tree, bound: Bound) -> Any:
+        return self.numbers.constant(tree[1])
+
+    def add(self, terms: list[Any]) -> Any:
+        if terms and isinstance(terms[0], list):
+            self.work.spend(len(terms) * len(terms[0]) * len(terms[0][0]))
+        return added(terms, self.numbers)
+
+    def multiply(self, factors: list[Any]) -> Any:
+        product = factors[0] if factors else self.numbers.one
+        for factor in factors[1:]:
+            if isinstance(product, list) or isinstance(factor, list):
+                (rows, inner), (depth, columns) = shape_of(product) or (1, 1), shape_of(factor) or (1, 1)
+                self.work.spend(rows * max(inner, depth) * columns)
+            product = times(product, factor, self.numbers)
+        return product
+
+    def on_add(self, tree: Tree, bound: Bound) -> Any:
+        return self.add(self.values(tree[1:], bound))
+
+    def on_negate(self, tree: Tree, bound: Bound) -> Any:
+        return self.multiply([-self.numbers.one, self.value(tree[1], bound)])
+
+    def on_multiply(self, tree: Tree, bound: Bound) -> Any:
+        return self.multiply(self.values(tree[1:], bound))
+
+    def on_divide(self, tree: Tree, bound: Bound) -> Any:
+        above, below = self.values(tree[1:], bound)
+        if isinstance(above, list):
+            return self.multiply([self.numbers.divide(self.numbers.one, below), above])
+        return self.numbers.divide(above, below)
+
+    def on_power(self, tree: Tree, bound: Bound) -> Any:
+        self.work.spend(3)
+        return self.numbers.power(*self.values(tree[1:], bound))
+
+    def on_call(self, tree: Tree, bound: Bound) -> Any:
+        name, (first, *others) = tree[1], self.values(tree[2:], bound)
+        if name in ("max", "min"):
+            for other in others:
+                self.gaps.append(first - other)
+                first = other if (other > first) == (name == "max") else first
+            return first
+        if name == "abs":
+            self.gaps.append(first)
+            return abs(first)
+        if name == "sign":
+            return self.numbers.one * self.order(first, self.numbers.zero)
+        if name == "delta":
+            return self.numbers.zero if self.order(first, others[0]) else self.numbers.one
+        self.work.spend(5)
+        return self.numbers.call(name, first)
+
+    # Ranges
+
+    def counting(self, first: int, last: int) -> list[Any]:
+        if last - first >= LONGEST_RANGE:
+            raise Unreadable(f"A sum or a product may have at most {LONGEST_RANGE} terms.")
+        return [self.numbers.read(str(k)) for k in range(first, last + 1)]
+
+    def ranged(self, tree: Tree, bound: Bound) -> list[Any]:
+        _, index, first, last, body = tree
+        positions = self.counting(self.whole(first, bound), self.whole(last, bound))
+        return [self.value(body, {**bound, index: position}) for position in positions]
+
+    def on_sum(self, tree: Tree, bound: Bound) -> Any:
+        return self.add(self.ranged(tree, bound))
+
+    def on_product(self, tree: Tree, bound: Bound) -> Any:
+        return self.multiply(self.ranged(tree, bound))
+
+    # Matrices
+
+    def on_rows(self, tree: Tree, bound: Bound) -> Any:
+        return [self.values(row[1:], bound) for row in tree[1:]]
+
+    def on_identity(self, tree: Tree, bound: Bound) -> Any:
+        return identity(self.size(tree[1], bound), self.numbers)
+
+    def on_ones(self, tree: Tree, bound: Bound) -> Any:
+        rows, columns = self.size(tree[1], bound), self.size(tree[2], bound)
+        return [[self.numbers.one] * columns for _ in range(rows)]
+
+    def on_entry(self, tree: Tree, bound: Bound) -> Any:
+        matrix = self.value(tree[1], bound)
+        i, j = [*(self.whole(index, bound) for index in tree[2:]), 1][:2]
+        if not (1 <= i <= len(matrix) and 1 <= j <= len(matrix[0])):
+            raise Undefined("a subscript is out of range")
+        return matrix[i - 1][j - 1]
+
+    def on_scalar(self, tree: Tree, bound: Bound) -> Any:
+        matrix = self.value(tree[1], bound)
+        if shape_of(matrix) != (1, 1):
+            raise Undefined("a matrix stands where a number belongs")
+        return matrix[0][0]
+
+    def on_transpose(self, tree: Tree, bound: Bound) -> Any:
+        return transposed(self.value(tree[1], bound))
+
+    def eliminate(self, matrix: Any) -> tuple[Any, Any]:
+        self.work.spend(2 * len(matrix) ** 3)
+        return eliminated(matrix, self.numbers)
+
+    def on_matrix_power(self, tree: Tree, bound: Bound) -> Any:
+        matrix, power = self.value(tree[1], bound), self.whole(tree[2], bound)
+        self.work.spend(abs(power))
+        if power < 0:
+            _, matrix = self.eliminate(matrix)
+            if matrix is None:
+                raise Undefined("it inverts a singular matrix")
+        return self.multiply([matrix] * abs(power)) if power else identity(len(matrix), self.numbers)
+
+    def on_determinant(self, tree: Tree, bound: Bound) -> Any:
+        return self.eliminate(self.value(tree[1], bound))[0]
+
+    def on_trace(self, tree: Tree, bound: Bound) -> Any:
+        return self.add([row[k] for k, row in enumerate(self.value(tree[1], bound))])
+
+    def on_norm(self, tree: Tree, bound: Bound) -> Any:
+        """The last part is "1", "2", or "squared" for the square of the 2-norm."""
+        parts = entries(self.value(tree[1], bound))
+        self.work.spend(len(parts))
+        if tree[2] == "1":
+            return self.add([abs(part) for part in parts])
+        squares = self.add([part * part for part in parts])
+        return squares if tree[2] == "squared" else self.numbers.call("sqrt", squares)
+
+    # Conditions
+
+    def order(self, left: Any, right: Any) -> int:
+        gap = left - right
+        self.gaps.append(gap)
+        if abs(gap) <= self.tolerance * max(1, abs(left), abs(right)):
+            return 0
+        return 1 if gap > 0 else -1
+
+    def compare(self, relation: str, left: Any, right: Any) -> Any:
+        return self.order(left, right) in ORDERS[relation]
+
+    def every(self, truths: list[Any]) -> Any:
+        return all(truths)
+
+    def opposite(self, truth: Any) -> Any:
+        return not truth
+
+    def on_relation(self, tree: Tree, bound: Bound) -> Any:
+        left, right = self.values(tree[2:], bound)
+        if shape_of(left) != shape_of(right):
+            raise Undefined("the two sides have different shapes")
+        if tree[1] == "!=":  # matrices differ if any entry does
+            return self.opposite(self.every_pair("=", left, right))
+        return self.every_pair(tree[1], left, right)
+
+    def every_pair(self, relation: str, left: Any, right: Any) -> Any:
+        return self.every([self.compare(relation, *pair) for pair in zip(entries(left), entries(right), strict=True)])
+
+    def on_and(self, tree: Tree, bound: Bound) -> Any:
+        return all(self.value(part, bound) for part in tree[1:])
+
+    def on_or(self, tree: Tree, bound: Bound) -> Any:
+        return any(self.value(part, bound) for part in tree[1:])
+
+    def on_not(self, tree: Tree, bound: Bound) -> Any:
+        return self.opposite(self.value(tree[1], bound))
+
+    def on_all(self, tree: Tree, bound: Bound) -> Any:
+        return self.every(self.ranged(tree, bound))
+
+    def on_cases(self, tree: Tree, bound: Bound) -> Any:
+        for _, value, condition in tree[1:]:
+            if self.value(condition, bound):
+                return self.value(value, bound)
+        raise Undefined("a case is missing")
+
+    # Derivatives
+
+    def shifting(self, key: str, value: Any) -> Evaluator:
+        nearby = type(self)(self.symbols, self.point, self.numbers, self.work)
+        nearby.shifted, nearby.read = {**self.shifted, key: value}, {**self.read, key: value}
+        return nearby
+
+    def on_slope(self, tree: Tree, bound: Bound) -> Any:
+        """By a number, the derivative. By a column, the gradient; of a column, one row for each of its entries."""
+        _, formula, variable = tree
+        name = variable[1]
+        if name in bound or "definition" in self.symbols[name]:
+            raise Undefined("it differentiates by something that is not a free variable")
+        here, start = self.value(formula, bound), self.value(variable, bound)
+        place = self.place(self.values(variable[2:], bound))
+        if not isinstance(start, list):
+            slopes = self.slopes(formula, bound, here, address(name, place), start)
+            return [[slope] for slope in slopes] if isinstance(here, list) else slopes[0]
+        keys = [address(name, [*place, row + 1, 1]) for row in range(len(start))]
+        rows = [self.slopes(formula, bound, here, key, entry) for key, [entry] in zip(keys, start, strict=True)]
+        return transposed(rows) if isinstance(here, list) else rows
+
+    def slopes(self, formula: Tree, bound: Bound, here: Any, key: str, start: Any) -> list[Any]:
+        step = self.numbers.step
+        around = [entries(self.shifting(key, start + k * step).value(formula, bound)) for k in (-2, -1, 1, 2)]
+        return [self.quotient(*samples) for samples in zip(entries(here), *around, strict=True)]
+
+    def quotient(self, here: Any, far_left: Any, left: Any, right: Any, far_right: Any) -> Any:
+        step = self.numbers.step
+        from_left = (3 * here - 4 * left + far_left) / (2 * step)
+        from_right = (4 * right - 3 * here - far_right) / (2 * step)
+        if self.is_kink(from_left, from_right):
+            raise Undefined("there is no derivative at a kink")
+        return (8 * (right - left) - far_right + far_left) / (12 * step)
+
+    def is_kink(self, from_left: Any, from_right: Any) -> bool:
+        return bool(abs(from_left - from_right) > self.numbers.rough**0.5 * (1 + abs(from_left)))
