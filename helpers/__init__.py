@@ -5,6 +5,7 @@ from ml_exercises.derivations.chain import derive
 from ml_exercises.derivations.practice import Practice, Problem
 from ml_exercises.derivations.printing import latex
 from ml_exercises.prover.objects import DerivationError, Entry, ForAll, Gradient, Inner, SquaredNorm, Vectors, VectorSum
+from ml_exercises.teaching.magic import offer_magic
 
 from .data import checked
 from .gram import require_gram
@@ -38,3 +39,5 @@ __all__ = [
     "slider",
     "widest_margin",
 ]
+
+offer_magic()

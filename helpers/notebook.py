@@ -1,4 +1,4 @@
-"""What a cell can put on the page besides derivations and figures, and the `%%your_turn` magic."""
+"""What a cell can put on the page besides derivations and figures."""
 
 from collections.abc import Mapping, Sequence
 from inspect import getsource, isfunction
@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 import sympy as sp
-from IPython import get_ipython
 from IPython.display import Markdown, display
 from numpy.typing import ArrayLike
 
@@ -68,18 +67,3 @@ def _table(header: Sequence[str], rows: Sequence[tuple[str, np.ndarray]]) -> str
     lines = [header, [":--", *["--:"] * (len(header) - 1)]]
     lines += [[label, *(_number(value, 6) for value in values)] for label, values in rows]
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)
-
-
-def your_turn(line: str, cell: str) -> None:
-    """Run a reader's cell and then put every variable back, so that nothing in it can break the solution below."""
-    shell = get_ipython()
-    before = dict(shell.user_ns)
-    try:
-        shell.run_cell(cell)  # shows an error, but does not stop "Run All"
-    finally:
-        shell.user_ns.clear()
-        shell.user_ns.update(before)
-
-
-if get_ipython():
-    get_ipython().register_magic_function(your_turn, "cell")

@@ -79,7 +79,8 @@ class Execution:
     def stop(self) -> None:
         """A kernel has a process group of its own, so Ctrl-C does not reach it."""
         self.stopped = True
-        if self.starts and (kernel := self.client.km):
+        kernel: Any = self.client.km  # nbclient's manager is asynchronous, though its type does not say so
+        if self.starts and kernel:
             with suppress(RuntimeError):  # it has just ended
                 run_sync(kernel.interrupt_kernel)()
 

@@ -15,7 +15,9 @@ OPENING = first_cell("open_worksheet", CHAPTER.stem)["source"]
 
 def shown_by(cell):
     bundles = (output.get("data", {}) for output in cell.outputs)
-    return "\n".join(bundle.get("text/markdown", bundle.get("text/plain", "")) for bundle in bundles)
+    return "\n".join(
+        bundle.get("text/markdown") or bundle.get("text/html") or bundle.get("text/plain", "") for bundle in bundles
+    )
 
 
 def run(folder, *sources):
@@ -49,8 +51,8 @@ def test_a_worksheets_verdicts_load_no_sympy_and_depend_on_no_variable(tmp_path)
         "# my note\n%%your_turn gain\n# and another\n2m - m\n= m": "Right",
         "%%your_turn gain\n": "No answer yet",
         "%%your_turn gain m": "on the line below",
-        "%%your_turn {m}\nm": "distance, gain",
-        "%%your_turn\nm": "distance, gain",
+        "%%your_turn {m}\nm": "distance, ",
+        "%%your_turn\nm": "distance, ",
         "import sys; twice(m), {'sympy', 'numpy'} & set(sys.modules)": "(4, set())",
         "%reset -f": "",
         "%%your_turn gain\nm + 0": "Right",

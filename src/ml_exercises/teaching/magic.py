@@ -1,6 +1,6 @@
 """The `%%your_turn` magic. It judges typed text against compiled data, and reads no variable of the reader's."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 from html import escape
@@ -13,6 +13,7 @@ from IPython.display import Markdown, display
 from ..files import SOURCES
 from ..judge.digits import DIGITS
 from ..judge.question import Question
+from ..judge.verdict import Verdict
 from ..publishing.questions import ChapterError, compiled
 
 MAGIC = "%%your_turn"
@@ -42,12 +43,17 @@ def tell(message: str) -> None:
     display({"text/html": html, "text/plain": message}, raw=True)
 
 
-def show_verdict(judge: Callable[[str], Any], text: str) -> None:
-    verdict = judge(text)
-    if verdict.kind == "not attempted":
-        tell(EMPTY)
-    else:
+def show(verdict: Verdict, symbols: Sequence[str] = ()) -> None:
+    if verdict.kind != "not attempted":
         display(verdict)
+    elif symbols:
+        tell(f"{EMPTY} You may use: {', '.join(symbols)}")
+    else:
+        tell(EMPTY)
+
+
+def check(question: dict[str, Any], text: str) -> None:
+    show(Question(question, DIGITS).check(text), [button["label"] for button in question["buttons"]])
 
 
 def practise(variants: list[dict[str, Any]], number: str, text: str) -> None:
@@ -60,7 +66,7 @@ def practise(variants: list[dict[str, Any]], number: str, text: str) -> None:
     attempt = [line for line in lines if line.strip().lower() != "solution"]
     display(Markdown(f"**Problem {number}.** {variant['statement']}"))
     if attempt == lines or "".join(attempt).strip():
-        show_verdict(Question(variant["question"], DIGITS).check, "\n".join(attempt))
+        check(variant["question"], "\n".join(attempt))
     if attempt != lines:
         display(Markdown(f"**Solution.** {variant['solution']}"))
 
@@ -80,11 +86,11 @@ def in_worksheet(chapter: Future[dict[str, Any]], words: list[str], text: str) -
     elif rest:
         tell(f"Type your answer on the line below {MAGIC} {name}.")
     else:
-        show_verdict(Question(data["questions"][name], DIGITS).check, text)
+        check(data["questions"][name], text)
 
 
 def in_handout(words: list[str], text: str) -> None:
-    show_verdict(Question({"kind": "value"}, DIGITS).preview, text)
+    show(Question({"kind": "value"}, DIGITS).preview(text))
 
 
 def in_other_notebook(words: list[str], text: str) -> None:
