@@ -1,9 +1,13 @@
 import numpy as np
+import pandas as pd
 import pytest
+import sympy as sp
 from scipy.optimize import brentq
 from scipy.special import expit
+from sklearn import datasets
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics.pairwise import rbf_kernel
+from sklearn.preprocessing import scale
 
 from loader import load
 
@@ -34,7 +38,7 @@ def test_arguments_are_left_alone():
     assert (A == PAIR).all() and labels.tolist() == [1, -1]
 
 
-@pytest.mark.parametrize("unit", [1e-150, 1, 1e150])
+@pytest.mark.parametrize("unit", [1e-11, 1, 1e14])
 @pytest.mark.parametrize("rho", [7, 0.03, 1e-7])
 def test_a_singular_linear_kernel_gives_ordinary_logistic_regression(unit, rho):
     X, labels = sample(0)
@@ -52,7 +56,7 @@ def test_the_optimality_condition_holds_with_contradictory_duplicates(seed, rho)
     assert rho * 65 * alpha == pytest.approx(labels * expit(-labels * (A @ alpha)), abs=1e-12 + 1e-15 / rho)
 
 
-@pytest.mark.parametrize("rho", [1e3, 1e-3, 1e-12])
+@pytest.mark.parametrize("rho", [1e3, 1e-3, 1e-12, 1e-30])
 def test_separable_data_converge_in_the_scores_and_not_only_in_the_risk(rho):
     a = brentq(lambda a: 2 * rho * a - expit(-a), 0, 100, xtol=1e-18)
     assert fit(np.eye(2), [1, -1], rho) == pytest.approx([a, -a], rel=1e-10)
@@ -78,7 +82,7 @@ def test_newton_stops_when_only_rounding_is_left(seed):
 def test_halving_rescues_newton_when_rows_differ_greatly_in_length(X, labels, rho):
     A, labels = np.inner(X, X), np.array(labels)
     alpha = fit(A, labels, rho)
-    assert rho * 3 * alpha == pytest.approx(labels * expit(-labels * (A @ alpha)), abs=1e-5)  # G reaches 3e10
+    assert rho * 3 * alpha == pytest.approx(labels * expit(-labels * (A @ alpha)), abs=1e-5)  # A / (ρN) reaches 3e10
 
 
 def test_huge_margins_do_not_overflow():
@@ -88,17 +92,28 @@ def test_huge_margins_do_not_overflow():
     assert scores == pytest.approx(w * X.ravel())
 
 
-@pytest.mark.parametrize(("A", "rho"), [(np.zeros((2, 2)), 0.5), (1e-300 * PAIR, 1e300)])
+@pytest.mark.parametrize(("A", "rho"), [(np.zeros((2, 2)), 0.5), (1e-30 * PAIR, 1e30)])
 def test_a_negligible_matrix_leaves_every_probability_at_one_half(A, rho):
     assert fit(A, [1, 1], rho) * rho == pytest.approx([1 / 4, 1 / 4])
 
 
-@pytest.mark.parametrize(("dtype", "offset"), [(np.float32, 0), (float, 300)])
-def test_negative_eigenvalues_from_rounding_are_forgiven(dtype, offset):
+@pytest.mark.parametrize("prepare", [np.asarray, scale], ids=["raw", "standardised"])
+@pytest.mark.parametrize("name", ["iris", "wine", "breast_cancer", "digits"])
+def test_the_bundled_data_sets_give_ordinary_logistic_regression(name, prepare):
+    X, target = (part[:600] for part in getattr(datasets, f"load_{name}")(return_X_y=True))
+    X, labels = prepare(X), np.where(target == 1, 1, -1)
+    A = X @ X.T
+    assert A @ fit(A, labels, 1e-4) == pytest.approx(linear_scores(X, labels, 1e-4), abs=1e-5)
+
+
+@pytest.mark.parametrize(
+    "store", [lambda A: pd.DataFrame(A.astype(np.float32)), lambda A: A.round(6)], ids=["float32", "six decimals"]
+)
+def test_a_coarsely_stored_gram_matrix_gives_nearly_the_same_fit(store):
     x = np.linspace(0.1, 6, 200)[:, None]
-    A, labels = rbf_kernel((x + offset).astype(dtype)), np.sign(np.sin(x))
-    assert np.linalg.eigvalsh(A.astype(float))[0] < 0
-    assert fit(A, labels, 0.01) == pytest.approx(fit(rbf_kernel(x), labels, 0.01), abs=1e-5)
+    A, labels = rbf_kernel(x), np.sign(np.sin(x))
+    assert np.linalg.eigvalsh(np.asarray(store(A), dtype=float))[0] < -1e-8
+    assert fit(store(A), labels, 0.01) == pytest.approx(fit(A, labels, 0.01), abs=1e-5)
 
 
 @pytest.mark.parametrize(
@@ -106,12 +121,12 @@ def test_negative_eigenvalues_from_rounding_are_forgiven(dtype, offset):
     [
         (([[1, 2], [2, 1]], [1, -1], 0.01), "not positive semidefinite"),
         (([[1, 2], [2, 1]], [1, -1], 100), "not positive semidefinite"),
-        ((1e-300 * np.array([[1, 2], [2, 1]]), [1, -1], 1), "not positive semidefinite"),
-        ((np.diag([1, -1e-8]), [1, -1], 1), "not positive semidefinite"),
+        ((1e-30 * np.array([[1, 2], [2, 1]]), [1, -1], 1), "not positive semidefinite"),
         ((np.ones((2, 2)), [1, -1], 1e-14), "rho is too small"),
-        ((1e300 * np.ones((2, 2)), [1, -1], 1), "rho is too small"),
+        ((1e30 * np.ones((2, 2)), [1, -1], 1), "rho is too small"),
         ((np.diag([1, -1e-11]), [1, -1], 1e-11), "rho is too small"),
-        ((np.zeros((2, 2)), [1, -1], 1e-320), "rho is too small"),
+        ((np.zeros((2, 2)), [1, -1], 1e-31), "rho is out of range"),
+        ((1e31 * PAIR, [1, -1], 1), "A is out of range"),
         (([[1, 0], [1, 1]], [1, -1], 1), "A must be symmetric"),
         (([[1, np.nan], [np.nan, 1]], [1, -1], 1), "A contains NaN"),
         ((PAIR, [0, 1], 1), r"labels -1 and \+1"),
@@ -124,10 +139,21 @@ def test_refusals_name_the_cause(arguments, cause):
         fit(*arguments)
 
 
-@pytest.mark.parametrize(
-    ("matrix", "limit"), [(np.eye(4), 1e-12), (np.ones((4, 4)), 4e-12), (np.zeros((4, 4)), 1e-308)]
-)
-def test_the_limit_on_rho_is_where_the_docstring_puts_it(matrix, limit):
-    assert (fit(matrix, [1, 1, 1, 1], 1.1 * limit / 4) > 0).all()
-    with pytest.raises(ValueError, match="rho is too small"):
-        fit(matrix, [1, 1, 1, 1], 0.9 * limit / 4)
+def test_the_risk_checks_its_input():
+    risk = load("11").risk
+    assert risk([1, -1], PAIR, [1, -1], 3) == pytest.approx(6 + np.log1p(np.exp(-2)))
+    with pytest.raises(ValueError, match=r"labels -1 and \+1"):
+        risk([1, -1], PAIR, [1, 0], 3)
+
+
+def test_the_practice_problem_agrees_with_finite_differences():
+    problems = [load("11").logistic_gradient(seed) for seed in range(200)]
+    assert len({problem.statement for problem in problems}) >= 150
+    for problem in problems:
+        A, labels, rho, alpha = (np.array(part, dtype=float) for part in problem.numbers[:4])
+        n = problem.numbers[4] - 1
+        nudged = alpha + 1e-5 * np.array([[1, 0], [0, 1], [-1, 0], [0, -1]])
+        terms = np.array([rho / 2 * a @ A @ a + np.log1p(np.exp(-labels[n] * A[n] @ a)) for a in nudged])
+        expected = (terms[:2] - terms[2:]) / 2e-5
+        assert [float(entry) for entry in problem.answer.reference] == pytest.approx(expected, abs=1e-8)
+        assert all(part.q <= 10 for entry in problem.answer.reference for part in entry.atoms(sp.Rational))
