@@ -2,10 +2,12 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
+from sklearn.datasets import load_breast_cancer
 
 from loader import load
 
-risk = load("14").risk
+chapter = load("14")
+risk = chapter.risk
 W1, W2 = np.array([1, 1, 1, -1, -1, 0]), np.array([1, 1, -1, 1, 0, -1])
 U = np.array([-1, 1, 1, -1, 0, 0])
 DATA = [-1, 1], [1, -1]
@@ -43,30 +45,10 @@ def test_a_mirror_image_has_the_same_risk(seed):
     assert risk(W[[1, 0, 3, 2, 5, 4]], h, labels) == risk(W, h, labels)
 
 
-@pytest.mark.parametrize("unit", [1e-150, 1e150])
+@pytest.mark.parametrize("unit", [1e-25, 1e25])
 def test_the_unit_of_the_inputs_does_not_matter(unit):
     W, h, labels = random_case(0)
     assert risk(W / [unit, unit, 1, 1, 1, 1], unit * h, labels) == pytest.approx(risk(W, h, labels), rel=1e-13)
-
-
-@pytest.mark.parametrize("far", [1e8, 1e17, 1e150, 1e308])
-def test_huge_terms_cancel_exactly(far):
-    assert risk(W1, [-far, far], [1, -1]) == 2.5
-
-
-@pytest.mark.parametrize("W", [[0.1, 0, 1, 0, 1e16, 0], [0, 0.1, 0, 1, 0, 1e16]])
-def test_an_offset_can_cancel_a_huge_input_within_either_unit(W):
-    output = Fraction(0.1) * 10**17 - 10**16  # about 0.56, since the float 0.1 exceeds 1/10
-    assert risk(W, [1e17], [1]) == float((1 - output) ** 2)
-
-
-def test_huge_offsets_cancel_between_the_units():
-    assert risk([1, 0, 1, -1, -1e20, -1e20], [-1, 1], [-1, 1]) == 0
-
-
-def test_only_the_risk_itself_has_to_fit_in_a_float():
-    assert risk(U, [1e154] * 1000, [1] * 1000) == pytest.approx(1e308)
-    assert risk([1e200, 1e200, 1, -1, -1, 0], [1e200], [-1]) == 4
 
 
 @pytest.mark.parametrize(
@@ -78,9 +60,54 @@ def test_only_the_risk_itself_has_to_fit_in_a_float():
         ((W1, [[1, 2], [3, 4]], [1, -1]), "h must be a vector"),
         ((W1, [np.nan, 1], [1, -1]), "h contains NaN"),
         ((W1, [], []), "h is empty"),
-        ((U, [1e200], [1]), "too large for a float"),
+        ((U, [1e31], [1]), "h is out of range"),
+        ((1e31 * U, *DATA), "W is out of range"),
+        ((W1, [-1e20, 1e20], [1, -1]), "centre and rescale"),
+        (([0.1, 0, 1, 0, 1e16, 0], [1e17], [1]), "centre and rescale"),
+        (([0, 0.1, 0, 1, 0, 1e16], [1e17], [1]), "centre and rescale"),
+        (([1, 0, 1, -1, -1e20, -1e20], *DATA), "centre and rescale"),
     ],
 )
 def test_refusals_name_the_cause(arguments, cause):
     with pytest.raises(ValueError, match=cause):
         risk(*arguments)
+
+
+def exact_outputs(W, h):
+    W = [Fraction(value) for value in W]
+    return np.array([sum(W[2 + k] * max(0, Fraction(x) * W[k] - W[4 + k]) for k in (0, 1)) for x in h], dtype=float)
+
+
+def test_an_output_is_accurate_or_refused():
+    rng, refused = np.random.default_rng(0), 0
+    for _ in range(400):
+        W, h = rng.choice([-1, 0, 1], size=6) * rng.choice([1, 1, 1e8, 1e17], size=6), rng.choice([-1e17, 0.3, 1e8], 1)
+        try:
+            assert chapter.network(W, h) == pytest.approx(exact_outputs(W, h), rel=1e-5, abs=1e-5)
+        except ValueError:
+            refused += 1
+    assert 0 < refused < 300
+
+
+def test_raw_features_in_a_data_frame():
+    X, y = load_breast_cancer(return_X_y=True, as_frame=True)
+    W, area = random_case(1)[0], X["worst area"]
+    assert risk(W, area, 2 * y - 1) == pytest.approx(np.mean((2 * y - 1 - exact_outputs(W, area)) ** 2))
+
+
+def test_the_network_checks_its_input():
+    with pytest.raises(ValueError, match="h is out of range"):
+        chapter.network(U, [1e31])
+
+
+def test_practice_agrees_with_a_plain_loop():
+    problems = [chapter.midpoint_test(seed) for seed in range(200)]
+    assert len({problem.statement for problem in problems}) > 190
+    for problem in problems:
+        A, B = np.array(problem.numbers, dtype=float)
+        outputs = [exact_outputs(W, DATA[0]) for W in (A, B, (A + B) / 2)]
+        at_A, at_B, halfway = risks = [np.mean((DATA[1] - pair) ** 2) for pair in outputs]
+        assert list(map(float, problem.answer.reference)) == risks
+        assert 2 * halfway != at_A + at_B
+        assert ("above" if 2 * halfway > at_A + at_B else "below") in problem.solution
+        assert all(str(tuple(map(int, pair))) in problem.solution for pair in outputs)
