@@ -4,13 +4,14 @@ import numpy as np
 import pytest
 from scipy.optimize import nnls
 
+from helpers import widest_margin
 from loader import load
 
 chapter = load("06")
 
 
 @pytest.mark.parametrize("M", [1, 2, 3, 200])
-@pytest.mark.parametrize("R", [1e-300, 0.7, 6, 1e300])
+@pytest.mark.parametrize("R", [1e-30, 0.7, 6, 1e30])
 def test_the_corners_are_a_centred_regular_simplex(M, R):
     H = chapter.simplex(M, R) / np.sqrt(R)
     assert H.shape == (M + 1, M + 1)
@@ -53,16 +54,12 @@ def test_equal_classes_get_equal_multipliers(offset):
 
 
 @pytest.mark.parametrize("offset", [False, True])
-@pytest.mark.parametrize("R", [1e-300, 1e300])
-def test_a_million_labels_in_any_units(R, offset):
+@pytest.mark.parametrize("R", [1e-30, 1e30])
+def test_a_million_labels_at_both_ends_of_the_range(R, offset):
     N = 10**6
     multipliers = chapter.simplex_multipliers(np.append(np.ones(N - 1), -1), R, offset)
     expected = [2 * (N - 1) / N**2, 2 * (N - 1) ** 2 / N**2] if offset else [N - 1, 0]
     np.testing.assert_allclose(multipliers[[0, -1]] * R, expected, rtol=1e-14)
-
-
-def test_r_may_be_tiny_while_the_multipliers_fit_a_float():
-    assert chapter.simplex_multipliers([1, -1], 1e-308, True) == pytest.approx([5e307, 5e307])
 
 
 def test_lists_rows_and_columns_agree_and_are_left_alone():
@@ -81,6 +78,7 @@ def test_lists_rows_and_columns_agree_and_are_left_alone():
         (([2, 3], 1), "M must be a single number"),
         ((2, 0), "R must be positive"),
         ((2, np.nan), "R contains NaN"),
+        ((2, 1e31), "R is out of range"),
     ],
 )
 def test_simplex_refusals_name_the_cause(arguments, cause):
@@ -99,10 +97,35 @@ def test_simplex_refusals_name_the_cause(arguments, cause):
         (([1, np.nan], 1, True), "labels contains NaN"),
         (([[1, -1], [1, -1]], 1, True), "labels must be a vector"),
         (([1, -1], -1, True), "R must be positive"),
-        (([1, -1], 1e-320, True), "R is too small"),
+        (([1, -1], 1e-31, True), "R is out of range"),
         (([1, -1], 1, "no"), "offset must be True or False"),
     ],
 )
-def test_multiplier_refusals_name_the_cause(arguments, cause):
+@pytest.mark.parametrize("function", [chapter.simplex_multipliers, chapter.machine])
+def test_machine_refusals_name_the_cause(function, arguments, cause):
     with pytest.raises(ValueError, match=cause):
-        chapter.simplex_multipliers(*arguments)
+        function(*arguments)
+
+
+@pytest.mark.parametrize("offset", [False, True])
+@pytest.mark.parametrize("labels", [[1, -1], [-1, 1, -1, -1], [[1], [1], [-1], [1], [-1]]])
+def test_the_machine_agrees_with_a_solver(labels, offset):
+    weights, threshold, _ = chapter.machine(labels, 3, offset)
+    expected, bias = widest_margin(chapter.simplex(len(labels) - 1, 3), labels, offset)
+    assert [*weights, threshold] == pytest.approx([*expected, -bias], abs=1e-8)
+
+
+def test_practice_agrees_with_a_solver_and_has_friendly_numbers():
+    problems = [chapter.simplex_machine(seed) for seed in range(200)]
+    assert len({problem.statement for problem in problems}) >= 100
+    for problem in problems:
+        p, q, R, offset = problem.numbers
+        assert p != q  # equal classes would leave the multipliers open
+        H, labels = chapter.simplex(p + q - 1, R), np.repeat([1, -1], [p, q])
+        weights, bias = widest_margin(H, labels, offset)
+        touching = labels * (H @ weights + bias) < 1 + 1e-6
+        equations = np.vstack([H.T * labels, labels * offset]) * touching
+        multipliers = np.linalg.lstsq(equations, np.append(weights, 0), rcond=1e-9)[0]
+        answer = list(problem.answer.reference)
+        assert [multipliers[0], multipliers[-1], weights @ weights] == pytest.approx(np.float64(answer), abs=1e-7)
+        assert all(value.q <= 50 and value.p < 200 for value in answer)

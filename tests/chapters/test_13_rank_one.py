@@ -1,12 +1,14 @@
+import itertools
 from fractions import Fraction
 
 import numpy as np
 import pytest
-import sympy as sp
+from sklearn.datasets import load_breast_cancer, load_digits, load_iris, load_wine
 
-from loader import answers, chapters, load
+from loader import load
 
-descent = load("13").rank_one_descent
+chapter = load("13")
+descent = chapter.rank_one_descent
 SMALL = np.diag([2.0, 1.0])
 
 
@@ -45,38 +47,39 @@ def test_each_step_is_a_gradient_step_even_if_the_matrix_is_indefinite(seed):
 
 
 @pytest.mark.parametrize("mu", [0.05, 2, 30])
-@pytest.mark.parametrize("length", [1e-150, 1, 1e200])
+@pytest.mark.parametrize("length", [1e-29, 1, 1e29])
 def test_near_and_far_starts_reach_the_minimiser_on_their_side(mu, length):
     H, x0, target = random_problem(0, 5)
     assert descent(H, length * x0, mu, 10_000)[-1] == pytest.approx(target, abs=1e-12)
 
 
-@pytest.mark.parametrize("unit", [1e-150, 1, 1e150])
+@pytest.mark.parametrize("unit", [1e-14, 1, 1e14])
 def test_the_units_of_the_features_do_not_matter(unit):
     H, x0, target = random_problem(1, 130)
     assert descent(unit**2 * H, unit * x0, 2 / unit**2, 200)[-1] / unit == pytest.approx(target, abs=1e-12)
 
 
-def test_a_step_size_far_too_large_still_gives_the_exact_iterates():
-    x, expected = Fraction(1), []
-    for _ in range(3):
-        x *= (1 + Fraction(1e300)) / (1 + x * x)
+@pytest.mark.parametrize(("h", "x0", "mu"), itertools.product([1e-30, 1e30], repeat=3))
+def test_the_corners_of_the_range_give_the_exact_iterates(h, x0, mu):
+    x, expected = Fraction(x0), []
+    for _ in range(4):
+        x *= (1 + Fraction(mu) * Fraction(h)) / (1 + Fraction(mu) * x * x)
         expected.append(float(x))
-    assert descent([[1e300]], [1], 1, 3)[1:, 0] == pytest.approx(expected, rel=1e-14)
+    assert descent([[h]], [x0], mu, 4)[1:, 0] == pytest.approx(expected, rel=1e-14, abs=0)
+
+
+@pytest.mark.parametrize("source", [load_iris, load_wine, load_breast_cancer, load_digits])
+@pytest.mark.parametrize("precision", [np.float64, np.float32])
+def test_raw_covariances_give_the_first_principal_component(source, precision):
+    H = np.cov(source().data, rowvar=False).astype(precision)
+    values, vectors = np.linalg.eigh(H.astype(float))
+    last = descent(H, np.ones(len(H)), 2 / np.trace(H), 3000)[-1]
+    assert abs(last) == pytest.approx(np.sqrt(values[-1]) * abs(vectors[:, -1]), abs=1e-9)
 
 
 @pytest.mark.parametrize("mu", [0.5, 1])
 def test_a_negative_definite_matrix_leads_to_its_minimiser_the_origin(mu):
     assert descent(-np.eye(2), [1, 1], mu, 2000)[-1] == pytest.approx([0, 0], abs=1e-300)
-
-
-def test_an_answer_may_transpose_the_symmetric_matrix():
-    N = sp.Symbol("N", integer=True, positive=True)
-    H, x = sp.MatrixSymbol("H", N, N), sp.MatrixSymbol("x", N, 1)
-    mu, mu_n = sp.symbols("mu mu_n", positive=True)
-    answer = answers(*chapters("13"))
-    assert answer["step_answer"].check(x - mu_n * (x * x.T - H.T) * x)
-    assert answer["matrix_answer"].check(sp.Identity(N) + mu * H.T)
 
 
 def test_an_orthogonal_start_stays_orthogonal():
@@ -98,10 +101,9 @@ def test_an_orthogonal_start_stays_orthogonal():
         ((SMALL, [1, 1], 1, 2.5), "steps must be a whole number"),
         ((SMALL, [1, 1], 1, 10**12), "steps must be at most 1,000,000"),
         ((np.eye(200), np.ones(200), 1, 10**6), "steps must be at most 500,000"),
-        ((1e300 * SMALL, [1, 1], 1e300, 5), "overflowed"),
-        ((1e-100 * SMALL, [1e250, 0], 1e100, 5), "overflowed"),
-        ((1e300 * SMALL, [0, 0], 1e300, 1), "overflowed"),
-        ((SMALL, [1.5e308, 1.5e308], 1, 1), "overflowed"),
+        ((1e31 * SMALL, [1, 1], 1, 5), "H is out of range"),
+        ((SMALL, [1e-31, 0], 1, 5), "x0 is out of range"),
+        ((SMALL, [1, 1], 1e31, 5), "mu is out of range"),
     ],
 )
 def test_refusals_name_the_cause(arguments, cause):
@@ -109,5 +111,14 @@ def test_refusals_name_the_cause(arguments, cause):
         descent(*arguments)
 
 
-def test_a_start_near_the_largest_float_is_not_refused():
-    assert descent([[1]], [1.2e308], 1, 1)[1] == pytest.approx([2 / 1.2e308], rel=1e-12, abs=0)
+def test_practice_agrees_with_a_plain_gradient_step_and_has_friendly_numbers():
+    problems = [chapter.rank_one_step(seed) for seed in range(200)]
+    assert len({problem.statement for problem in problems}) >= 100
+    for problem in problems:
+        H, x, mu = (np.array(value, dtype=float) for value in problem.numbers)
+        smaller, larger = np.linalg.eigvalsh(H)
+        assert 0 < smaller < larger
+        expected = x - mu / (1 + mu * x @ x) * (np.outer(x, x) - H) @ x
+        answer = list(problem.answer.reference)
+        assert np.float64(answer) == pytest.approx(expected, abs=1e-13)
+        assert all(value.q < 10 for value in answer) and not np.allclose(expected, x)
