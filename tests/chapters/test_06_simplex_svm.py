@@ -128,4 +128,4 @@ def test_practice_agrees_with_a_solver_and_has_friendly_numbers():
         multipliers = np.linalg.lstsq(equations, np.append(weights, 0), rcond=1e-9)[0]
         answer = list(problem.answer.reference)
         assert [multipliers[0], multipliers[-1], weights @ weights] == pytest.approx(np.float64(answer), abs=1e-7)
-        assert all(value.q <= 50 and value.p < 200 for value in answer)
+        assert all(value.q <= 50 and value.p < 100 for value in answer)

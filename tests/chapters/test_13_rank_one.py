@@ -59,7 +59,7 @@ def test_the_units_of_the_features_do_not_matter(unit):
     assert descent(unit**2 * H, unit * x0, 2 / unit**2, 200)[-1] / unit == pytest.approx(target, abs=1e-12)
 
 
-@pytest.mark.parametrize(("h", "x0", "mu"), itertools.product([1e-30, 1e30], repeat=3))
+@pytest.mark.parametrize(("h", "x0", "mu"), list(itertools.product([1e-30, 1e30], repeat=3)))
 def test_the_corners_of_the_range_give_the_exact_iterates(h, x0, mu):
     x, expected = Fraction(x0), []
     for _ in range(4):
