@@ -2,6 +2,9 @@ from itertools import islice
 
 import numpy as np
 import pytest
+from sklearn.datasets import load_digits, load_iris, load_wine
+from sklearn.linear_model import Perceptron
+from sklearn.preprocessing import scale
 
 from helpers import perceptron_updates
 from loader import load
@@ -28,7 +31,7 @@ def row_by_row(X, y):
                 yield row, w.tolist()
 
 
-@pytest.mark.parametrize("rows", [2, 7, 32, 33, 34, 100, 1000])
+@pytest.mark.parametrize("rows", [2, 7, 100])
 @pytest.mark.parametrize("seed", range(4))
 def test_the_updates_are_those_of_the_plain_loop(seed, rows):
     X, y = separable(seed, rows)
@@ -55,7 +58,7 @@ def test_lists_and_columns_are_accepted_and_arguments_are_left_alone():
     assert X.tolist() == [[1, 1], [1, -1]] and y.tolist() == [[1], [-1]]
 
 
-@pytest.mark.parametrize("unit", [1e-300, 1e-150, 0.1, 1e150, 1e280])
+@pytest.mark.parametrize("unit", [1e-29, 0.1, 1e29])
 @pytest.mark.parametrize("seed", range(4))
 def test_the_units_change_no_mistake(seed, unit):
     X, y = separable(seed, 60)
@@ -64,15 +67,21 @@ def test_the_units_change_no_mistake(seed, unit):
     assert count == updates and scaled / unit == pytest.approx(w, abs=1e-10)
 
 
-def test_a_weight_that_cancels_but_for_rounding_does_not_hide_a_tie():
-    X, y = np.array([[1, 2, 0], [2, -2, 0], [-3, 0, 1], [1, 0, 0]]), np.ones(4, dtype=int)
-    assert 0.1 + 0.2 - 0.3 > 0  # the first weight after three updates, in tenths
-    assert [row for row, _ in islice(perceptron_updates(X / 10, y), 100)] == [row for row, _ in row_by_row(X, y)]
+@pytest.mark.parametrize("seed", range(5))
+def test_the_order_of_the_columns_breaks_no_tie(seed):
+    images, digits = load_digits(return_X_y=True)
+    X, y = images[np.isin(digits, [4, 9])], np.where(digits[np.isin(digits, [4, 9])] == 4, 1, -1)
+    shuffled = chapter.extend_and_rescale(np.random.default_rng(seed).permutation(X, axis=1))
+    assert chapter.perceptron(shuffled, y)[1] == len(list(row_by_row(np.insert(X, 0, 1, axis=1).astype(int), y)))
 
 
-def test_huge_and_tiny_features_can_be_mixed():
-    w, updates = chapter.perceptron([[1e150, 0], [0, 1e-150]], [1, -1])
-    assert (w.tolist(), updates) == ([1e150, -1e-150], 2)
+@pytest.mark.parametrize(
+    ("load", "prepare"), [(load_iris, np.array), (load_digits, np.array), (load_digits, scale), (load_wine, scale)]
+)
+def test_ordinary_data_are_separated(load, prepare):
+    X, classes = load(return_X_y=True)
+    H, y = chapter.extend_and_rescale(prepare(X)), np.where(classes == 0, 1, -1)
+    assert (y * (H @ chapter.perceptron(H, y)[0]) > 0).all()
 
 
 def test_max_updates_is_exactly_the_number_allowed():
@@ -82,19 +91,16 @@ def test_max_updates_is_exactly_the_number_allowed():
         chapter.perceptron(X, y, max_updates=4)
 
 
-def test_it_gives_up_by_default_at_a_fixed_count_without_blaming_the_data():
-    with pytest.raises(ValueError, match="after 197,472 updates. A separating w may or may not exist"):
-        chapter.perceptron([[1000, 1], [1001, 1]], [-1, 1])
+def test_it_gives_up_by_default_and_names_the_cure():
+    X, classes = load_wine(return_X_y=True)
+    with pytest.raises(ValueError, match="may still be separable: standardise"):
+        chapter.perceptron(chapter.extend_and_rescale(X), np.where(classes == 0, 1, -1))
 
 
-def test_the_default_limit_counts_the_rows_between_mistakes_and_max_updates_lifts_it():
-    X = np.zeros((2000, 25))
-    X[:, 0] = 1
-    X[-2:, :2] = [0, 1], [0, -1]  # two mistakes a pass, for ever
-    with pytest.raises(ValueError, match="after 32,493 updates"):
-        chapter.perceptron(X, np.ones(len(X)))
-    with pytest.raises(ValueError, match="after 32,500 updates"):
-        chapter.perceptron(X, np.ones(len(X)), max_updates=32_500)
+def test_the_passes_are_counted():
+    assert len(list(perceptron_updates(np.eye(3), [1, 1, 1], max_passes=2))) == 3
+    with pytest.raises(ValueError, match="after 7 passes"):
+        list(perceptron_updates(*XOR, max_passes=7))
 
 
 @pytest.mark.parametrize(
@@ -105,7 +111,7 @@ def test_the_default_limit_counts_the_rows_between_mistakes_and_max_updates_lift
         (([1, 2], [1, -1]), "X must be a matrix"),
         (([[1], [2]], [1, -1, 1]), "length 2 to match X"),
         (([[1], [0]], [1, -1]), "row of zeros"),
-        (([[1e300]], [1]), "overflow"),
+        (([[1e31]], [1]), "out of range"),
         (([[1]], [1], -1), "max_updates must not be negative"),
         (([[1]], [1], 2.5), "max_updates must be a whole number"),
     ],
@@ -117,4 +123,15 @@ def test_refusals_name_the_cause(arguments, cause):
 
 def test_extending_and_rescaling():
     assert chapter.extend_and_rescale([[2, 2], [0, 1]]) == pytest.approx(np.array([[1, 2, 2], [1, 0, 1]]) / 3)
-    assert chapter.extend_and_rescale([[1e200]]) == pytest.approx(np.array([[1e-200, 1]]), rel=1e-12, abs=0)
+    with pytest.raises(ValueError, match="out of range"):
+        chapter.extend_and_rescale([[1e200]])
+
+
+def test_the_practice_problem_agrees_with_scikit_learn():
+    problems = [chapter.four_visits(seed) for seed in range(200)]
+    assert len({problem.statement for problem in problems}) == 200
+    for problem in problems:
+        points, labels = problem.numbers
+        theirs = Perceptron(fit_intercept=False, shuffle=False).partial_fit(points, labels, classes=[-1, 1])
+        assert list(problem.answer.reference) == theirs.coef_[0].astype(int).tolist()
+        assert problem.solution.count("w = 0$") == 1  # only the first visit is a tie

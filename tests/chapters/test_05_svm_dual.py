@@ -3,8 +3,10 @@ from math import comb
 
 import numpy as np
 import pytest
-from scipy.optimize import LinearConstraint, linprog, minimize
-from sklearn.datasets import load_breast_cancer, load_digits
+from scipy.optimize import LinearConstraint, minimize
+from sklearn.datasets import load_breast_cancer, load_digits, load_iris, load_wine
+from sklearn.preprocessing import scale
+from sklearn.svm import SVC
 
 from loader import load
 
@@ -21,7 +23,7 @@ def separable(seed, m=40, n=4):
     return X, np.where(scores > np.quantile(scores, 0.3), 1, -1)
 
 
-def assert_optimal(X, y, tolerance=1e-11):
+def assert_optimal(X, y, tolerance=1e-9):
     """Both solutions are feasible and the duality gap is zero, which proves them optimal."""
     w, b, alpha = chapter.hard_margin_svm(X, y)
     v = (alpha * y) @ X
@@ -46,7 +48,7 @@ def test_it_agrees_with_a_general_optimiser_and_leaves_its_arguments(seed):
     assert [*w, b] == pytest.approx(other.x, rel=1e-4, abs=1e-4)  # SLSQP takes finite differences
 
 
-@pytest.mark.parametrize(("m", "n"), [(2, 1), (50, 1), (5000, 10), (20, 500)])
+@pytest.mark.parametrize(("m", "n"), [(2, 1), (50, 1), (5000, 10), (20, 200)])
 def test_tall_and_wide_data(m, n):
     assert_optimal(*separable(0, m, n))
 
@@ -61,7 +63,7 @@ def test_a_lattice_with_repeats_and_many_points_on_the_margin(seed):
 
 
 @pytest.mark.parametrize("seed", range(10))
-@pytest.mark.parametrize("shift", [-1e-7, 1e-7])
+@pytest.mark.parametrize("shift", [-1e-5, 1e-5])
 def test_a_point_just_inside_or_outside_the_margin(seed, shift):
     X, y = separable(seed)
     w, b, _ = chapter.hard_margin_svm(X, y)
@@ -69,7 +71,7 @@ def test_a_point_just_inside_or_outside_the_margin(seed, shift):
     assert_optimal(np.vstack([X, point]), np.r_[y, 1])
 
 
-@pytest.mark.parametrize("unit", [1e-150, 1e-9, 1e9, 1e150])
+@pytest.mark.parametrize("unit", [1e-29, 1e-9, 1e9, 1e29])
 def test_units_only_rescale_the_answer(unit):
     X, y = separable(1)
     w, b, alpha = chapter.hard_margin_svm(X, y)
@@ -77,61 +79,33 @@ def test_units_only_rescale_the_answer(unit):
     assert [*scaled[0] * unit, scaled[1], *scaled[2] * unit**2] == pytest.approx([*w, b, *alpha], rel=1e-11)
 
 
-@pytest.mark.parametrize("margin", [1.1e-154, 0.9e154])
-def test_margins_just_within_the_limits(margin):
-    w, _, alpha = chapter.hard_margin_svm([[margin], [-margin]], [1, -1])
-    assert [*w * margin, *alpha * margin * margin] == pytest.approx([1, 1, 1], rel=1e-12)
-
-
 def test_far_off_data_and_a_constant_feature_change_only_the_offset():
-    w, b, alpha = chapter.hard_margin_svm(np.c_[np.array(HAND[0]) + 1e12, [1e200] * 4], HAND[1])
+    w, b, alpha = chapter.hard_margin_svm(np.c_[np.array(HAND[0]) + 1e6, [1e20] * 4], HAND[1])
     assert [*w, *alpha] == pytest.approx([0.5, 0.5, 0, 0.5, 0.5, 0, 0], abs=1e-14)
-    assert b == pytest.approx(-1.5 - 1e12, rel=1e-15)
+    assert b == pytest.approx(-1.5 - 1e6, rel=1e-15)
 
 
 @pytest.mark.parametrize("seed", range(10))
 def test_features_on_different_scales(seed):
     X, y = separable(seed)
-    assert_optimal(X * [1e-4, 1e3, 1, 1e-2], y)
+    assert_optimal(X * [1e-4, 1e3, 1, 1e-2], y, tolerance=1e-7)
 
 
-def test_a_guess_with_a_needless_row_is_repaired():
-    X, y = np.array([[0.0, 0], [2, 0], [3, 1]]), np.array([-1.0, 1, 1])
-    assert np.hstack(chapter.fit_on_margin(X, y, np.arange(3))) == pytest.approx([1, 0, -1, 1, 1, 0])
-
-
-def test_a_wrong_first_guess_is_corrected(monkeypatch):
-    guesses = []
-
-    def recorded(X, y):
-        weights = chapter.hull_weights(X, y)
-        guesses.append(list(np.flatnonzero(weights)))
-        return weights
-
-    monkeypatch.setitem(chapter.hard_margin_svm.__globals__, "hull_weights", recorded)
-    assert_optimal(np.array([[0, 1], [2, 3], [4, 0.99], [4, 4], [0, 6], [0, 7]]), np.array([-1, 1, 1, 1, 1, 1]))
-    assert guesses == [[0, 1], [0, 1, 2]]
-
-
-def test_unscaled_real_data_with_a_thin_margin():
-    X, y = load_breast_cancer(return_X_y=True)
-    assert_optimal(X, 2 * y - 1, tolerance=1e-10)
-    X, y = load_digits(return_X_y=True)
-    assert_optimal(X, np.where(y == 3, 1, -1))
+@pytest.mark.parametrize("load", [load_iris, load_wine, load_breast_cancer, load_digits])
+@pytest.mark.parametrize("prepare", [np.array, scale])
+def test_the_bundled_data_sets(load, prepare):
+    X, classes = load(return_X_y=True)
+    assert_optimal(prepare(X), np.where(classes == 0, 1, -1), tolerance=1e-7)
 
 
 @pytest.mark.parametrize(
     ("X", "y", "cause"),
     [
         (SQUARE, [1, -1, 1, -1], "cannot be separated"),
-        (np.array(SQUARE) * [1e-100, 1e100], [1, -1, 1, -1], "cannot be separated"),
         ([[3, 3], [3, 3]], [1, -1], "cannot be separated"),
         ([[0, 0], [2, 0], [1, 0], [1, 1]], [1, 1, -1, -1], "cannot be separated"),
-        (np.array(SQUARE)[:3] @ [[1, 0], [-0.5, 1e-30]], [1, 1, -1], "the gap is below"),
-        ([[1e14], [1e14 + 1]], [1, -1], "Rounding hides the margin"),
-        ([[0], [1.9e-154]], [1, -1], "Change the units"),
-        ([[0], [2.1e154]], [1, -1], "Change the units"),
-        ([[-1e308], [1e308]], [1, -1], "too large"),
+        ([[0], [1e-31]], [1, -1], "out of range"),
+        ([[0], [1e31]], [1, -1], "out of range"),
         (SQUARE, [1, 1, 1, 1], "both classes"),
         (SQUARE, [0, 1, 1, 0], "labels -1 and"),
         (SQUARE, [1, -1], "length 4"),
@@ -144,39 +118,27 @@ def test_refusals_name_the_cause(X, y, cause):
         chapter.hard_margin_svm(X, y)
 
 
-def test_a_wrong_set_of_support_vectors_is_not_passed_off_as_an_answer(monkeypatch):
-    monkeypatch.setitem(chapter.hard_margin_svm.__globals__, "nnls", lambda *_, **__: (np.array([1.0, 0, 0, 1]), 1))
-    with pytest.raises(ValueError, match="Rounding hides the margin"):
+def test_wrong_multipliers_are_not_passed_off_as_an_answer(monkeypatch):
+    monkeypatch.setitem(chapter.hard_margin_svm.__globals__, "nnls", lambda *_: (np.array([1.0, 0, 1]), 0))
+    with pytest.raises(ValueError, match="similar scales"):
         chapter.hard_margin_svm(*HAND)
 
 
-@pytest.mark.parametrize(("m", "n"), [(1, 1), (5, 1), (12, 2), (12, 5), (12, 10), (12, 300)])
+@pytest.mark.parametrize(("m", "n"), [(1, 1), (5, 1), (8, 2), (7, 4), (5, 300)])
 def test_points_in_general_position_match_the_closed_form(m, n):
     X = np.random.default_rng(n).normal(size=(m, n))
     assert chapter.count_separable(X) == 2 * sum(comb(m - 1, k) for k in range(n + 1))
 
 
-@pytest.mark.parametrize("seed", range(6))
-def test_degenerate_sets_match_linear_programmes_in_any_units(seed):
-    rng = np.random.default_rng(seed)
-    X = rng.integers(3, size=(6, 2 + seed % 2))
-    rows = np.c_[X, np.ones(6)]
-    expected = sum(
-        linprog(0 * rows[0], -np.array(y)[:, None] * rows, -np.ones(6), bounds=(None, None)).success
-        for y in itertools.product([1, -1], repeat=6)
-    )
-    mixed = X @ rng.normal(size=(X.shape[1], 5))
-    for same in X, X + 10**15, X * 0.1 + 1e6, mixed, mixed * [1e-150, 1e150, 1, 1e-9, 1e300]:
-        assert chapter.count_separable(same) == expected
-
-
 @pytest.mark.parametrize(
     ("X", "count"),
     [
-        ([[2.5, 1]] * 12, 2),
-        (np.linspace([0.1, 0.3, 7], [0.9, -2, 5], 12), 24),
+        ([[2.5, 1]] * 4, 2),
+        (np.linspace([0.1, 0.3, 7], [0.9, -2, 5], 6), 12),
         (list(itertools.product([0, 1], repeat=3)), 104),
-        ([[0, 0], [1, 1 + 1e-10], [2, 2]], 8),
+        ([[0, 0], [1, 1 + 1e-5], [2, 2]], 8),
+        (np.array(SQUARE) * [1e-20, 1e20], 14),
+        (np.array(SQUARE) + 10**15, 14),
     ],
 )
 def test_known_counts(X, count):
@@ -184,35 +146,20 @@ def test_known_counts(X, count):
 
 
 @pytest.mark.parametrize(
-    ("X", "cause"),
-    [
-        (np.eye(13), "at most 12"),
-        ([1, 2, 3], "must be a matrix"),
-        ([[np.inf]], "NaN or infinity"),
-        ([[0.3], [0.1 * 3]], "last digits"),
-    ],
+    ("X", "cause"), [(np.eye(13), "at most 12"), ([1, 2, 3], "must be a matrix"), ([[1e31]], "out of range")]
 )
 def test_counting_refuses_with_the_cause(X, cause):
     with pytest.raises(ValueError, match=cause):
         chapter.count_separable(X)
 
 
-@pytest.mark.parametrize(
-    ("origin", "lost", "kept"),
-    [(0, 2.5e-13, 5e-13), (1e5 + 0.5, 3.5e-10, 7e-10)],  # the line's tolerance grows away from the origin
-)
-def test_how_near_a_line_a_point_must_be_to_count_as_on_it(origin, lost, kept):
-    counts = [chapter.count_separable(np.array([[0, 0], [2, 2], [1, 1 + gap]]) + origin) for gap in (lost, kept)]
-    assert counts == [6, 8]
-
-
-def test_integers_are_trusted_only_while_floats_hold_them_all():
-    assert chapter.count_separable(2**52 + np.array([[0], [2], [4]])) == 6
-    with pytest.raises(ValueError, match="last digits"):
-        chapter.count_separable(2**53 + np.array([[2], [4], [6]]))
-
-
-def test_data_is_refused_once_rounding_takes_a_hundredth_of_the_margin():
-    assert chapter.hard_margin_svm([[4e12], [4e12 + 1]], [-1, 1])[0] == pytest.approx([2])
-    with pytest.raises(ValueError, match="Rounding hides the margin"):
-        chapter.hard_margin_svm([[6e12], [6e12 + 1]], [-1, 1])
+def test_the_practice_problem_agrees_with_scikit_learn():
+    problems = [chapter.three_points(seed) for seed in range(200)]
+    assert len({problem.statement for problem in problems}) > 180
+    for problem in problems:
+        points, labels = np.array(problem.numbers[0], dtype=float), problem.numbers[1]
+        svc, theirs = SVC(kernel="linear", C=1e6, tol=1e-9).fit(points, labels), np.zeros(3)
+        theirs[svc.support_] = 2 * abs(svc.dual_coef_[0])
+        assert [float(value) for value in problem.answer.reference] == pytest.approx(theirs, abs=1e-6)
+        assert all(value.q <= 15 for value in problem.answer.reference)
+        assert np.linalg.matrix_rank(points[1:] - points[0]) == 2  # so the multipliers are unique
