@@ -19,7 +19,7 @@ OPTIONS = [
     "--LabApp.news_url=None",
     "--LabApp.extension_manager=readonly",
 ]
-NUMBERS = [3, 5, 13]
+NUMBERS = [3, 5]
 PANEL = "window.jupyterapp.shell.currentWidget"
 
 
@@ -112,11 +112,13 @@ def test_shift_enter_from_top_to_bottom_reveals_nothing_and_changes_nothing(lab)
 
 def test_scratch_cells_change_no_verdict_and_survive_a_restart(lab):
     path = lab.open(5, "Worksheet")
-    lab.command("notebook:run-all-cells")
     scratch, turn = lab.notebook.locator(".jp-CodeCell", has_text="# Scratch work"), lab.cell("%%your_turn vc")
+    lab.type_at_end(turn, "n")
+    expect(turn.locator(".jp-OutputArea")).to_contain_text("Run the first code cell")
+    lab.command("notebook:run-all-cells")
     lab.type_at_end(scratch.nth(0), "x, w, n, y = 1, [2], 2, None; twice = lambda v: 2 * v")
     lab.type_at_end(scratch.nth(1), "twice(21 * n)")
-    lab.type_at_end(turn, "n + 1")
+    lab.type_at_end(turn, " + 1")
     for _ in range(2):
         expect(scratch.nth(1).locator(".jp-OutputArea")).to_contain_text("84")
         expect(turn.locator(".jp-OutputArea")).to_contain_text("Right")

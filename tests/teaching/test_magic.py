@@ -44,7 +44,7 @@ def test_a_cell_is_split_as_people_type_it(source, parts):
 def test_a_worksheets_verdicts_load_no_sympy_and_depend_on_no_variable(tmp_path):
     (tmp_path / "helpers.py").write_text("raise SystemExit")  # the reader's own
     expected = {
-        OPENING: "Ready",
+        OPENING: "now work",
         "m = 2\ndef twice(x): return 2 * x": "",
         "%%your_turn gain\nm": "Right",
         "%%your_turn gain\n2": "Wrong",

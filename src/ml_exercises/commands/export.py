@@ -8,7 +8,7 @@ import sys
 from importlib.util import find_spec
 from pathlib import Path
 
-from ..files import SOURCES, chapter_paths
+from ..files import PACKAGE, SOURCES, chapter_paths
 from ..publishing.questions import ChapterError, is_compiled
 from ..teaching.copies import Delivery
 from ..teaching.export import START, export
@@ -58,6 +58,7 @@ def open_lab(folder: Path, options: list[str]) -> None:
         sys.exit(f"JupyterLab is not installed. Install it with:\n  {python_command('pip', 'install', 'jupyterlab')}")
     from jupyterlab.labapp import main as jupyterlab
 
+    os.environ.setdefault("PYTHONSTARTUP", str(PACKAGE / "teaching" / "startup.py"))
     # As the default address, the start page is also where the links that JupyterLab prints lead.
     jupyterlab([str(folder.absolute()), f"--LabApp.default_url=/lab/tree/{START}", *options])
 

@@ -96,7 +96,7 @@ def in_handout(words: list[str], text: str) -> None:
 def in_other_notebook(words: list[str], text: str) -> None:
     """With no name, run the cell as Python and then put every variable back."""
     if words:
-        tell("Run the notebook's first code cell, and then this one again.")
+        tell("Run the first code cell, at the top of this notebook, and then this one again.")
         return
     shell = get_ipython()
     before = dict(shell.user_ns)
@@ -132,7 +132,7 @@ def open_worksheet(name: str) -> None:
         raise ValueError(f"The installed book has no chapter {name}. Install the wheel that came with this worksheet.")
     # The first use after an installation compiles the chapter, while the reader reads the problem.
     register(partial(in_worksheet, ThreadPoolExecutor(1).submit(compiled, chapter)))
-    tell("Ready. The answer cells below now work, in any order.")
+    tell("The answer cells below now work, in any order. Run this cell again each time you come back.")
 
 
 def open_handout() -> None:

@@ -60,7 +60,8 @@ def end_of_part(solution: Cell, worked_at: str | None) -> Iterator[Cell]:
     yield code(SCRATCH)
     yield markdown(REASONING)
     if worked_at:
-        yield markdown(f"When you have tried it: [the solution of this part]({worked_at}#cell-id={solution['id']}).")
+        link = f"[the solution of this part]({worked_at}#cell-id={solution['id']})"
+        yield markdown(f"When you have tried it, read {link}. Run that notebook to see all its steps.")
 
 
 def worksheet(chapter: Path, neighbours: Collection[str] = (), worked_at: str | None = None) -> Notebook:
