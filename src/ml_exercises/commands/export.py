@@ -14,9 +14,12 @@ from ..teaching.copies import Delivery
 from ..teaching.export import START, export
 
 
-def chosen_chapters(parser: argparse.ArgumentParser, numbers: list[int] | None) -> dict[int, Path]:
+def chosen_chapters(
+    parser: argparse.ArgumentParser, numbers: list[int] | None, sources: Path = SOURCES
+) -> dict[int, Path]:
     """The chapters with these numbers, or all of them. A number that is no chapter's ends the command."""
-    paths = chapter_paths()
+    if not (paths := chapter_paths(sources)):
+        parser.error(f"{sources / 'book'} holds no chapters")
     if unknown := sorted(set(numbers or ()) - paths.keys()):
         parser.error(f"there is no chapter {unknown[0]}: choose from {min(paths)} to {max(paths)}")
     return {number: path for number, path in paths.items() if not numbers or number in numbers}

@@ -241,7 +241,7 @@ class Question:
             return Verdict("wrong", f"It has no value{' here' * bool(case)}: {failure.cause}.", case)
         sentences = [self.wrong_entries(mine, expected, tree), self.data["advice"]]
         if not free_names(tree):  # a case would tell the reader that the answer is not a constant
-            return Verdict("wrong", " ".join(filter(None, sentences)) or "Go over your steps, or open a hint.")
+            return Verdict("wrong", " ".join(filter(None, sentences)) or "Go over your steps.")
         return Verdict("wrong", " ".join(filter(None, [*sentences, "It differs from the answer here."])), case)
 
     def wrong_entries(self, mine: Any, expected: Any, tree: Tree) -> str:

@@ -3,6 +3,7 @@
 import json
 import sys
 from contextlib import redirect_stdout
+from itertools import count
 from typing import Any
 
 from IPython.core.interactiveshell import InteractiveShell
@@ -11,8 +12,7 @@ from traitlets.config import Config
 
 from ..derivations.practice import Practice
 
-VARIANTS = 100
-MOST_SEEDS = 2000  # a problem that has fewer variants gets those that these seeds find
+PATIENCE = 60  # seeds in a row that give nothing new, after which a problem has few variants left
 
 
 class Shell(InteractiveShell):
@@ -29,22 +29,24 @@ def displayed(code: str, namespace: dict[str, Any]) -> list[dict[str, Any]]:
     return [output.data for output in captured.outputs]
 
 
-def variants(practice: Practice) -> list[dict[str, Any]]:
+def variants(practice: Practice, first_seed: int, wanted: int) -> list[dict[str, Any]]:
     found: dict[str, dict[str, Any]] = {}
-    for problem in map(practice, range(MOST_SEEDS)):
-        if problem.statement not in found:
+    repeats = 0
+    for problem in map(practice, count(first_seed)):
+        repeats = repeats + 1 if problem.statement in found else 0
+        if not repeats:
             question = problem.answer.data()
             found[problem.statement] = {
                 "statement": problem.statement,
                 "question": question,
                 "solution": problem.solution,
             }
-        if len(found) == VARIANTS:
+        if len(found) == wanted or repeats == PATIENCE:
             break
     return list(found.values())
 
 
-def run(code: list[tuple[str, str]], questions: list[str]) -> dict[str, Any]:
+def run(code: list[tuple[str, str]], questions: list[str], first_seed: int, wanted: int) -> dict[str, Any]:
     namespace: dict[str, Any] = {"__name__": "chapter"}
     diagrams = []
     for role, text in code:
@@ -55,7 +57,7 @@ def run(code: list[tuple[str, str]], questions: list[str]) -> dict[str, Any]:
     problems = [value for value in namespace.values() if isinstance(value, Practice)]
     return {
         "questions": {name: namespace[f"{name}_answer"].data() for name in questions},
-        "practice": {practice.name: variants(practice) for practice in problems},
+        "practice": {practice.name: variants(practice, first_seed, wanted) for practice in problems},
         "diagrams": diagrams,
     }
 

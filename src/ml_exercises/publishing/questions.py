@@ -5,6 +5,7 @@ The chapter's code runs in a process of its own, so the caller loads no sympy an
 
 import json
 import os
+import secrets
 import subprocess
 import sys
 from collections.abc import Iterable
@@ -20,6 +21,7 @@ from .cells import Role, question_name, roles, source
 
 # These cells define a chapter's symbols, answers, functions and practice problems, without running its solution.
 DEFINING_ROLES: tuple[Role, ...] = ("setup", "references", "function", "practice")
+VARIANTS = 100  # of each practice problem, in the page and the worksheet
 COMPILER = Path(__file__).with_name("compiler.py")
 # One thread, as the processes fill the cores; and no set's order may change the result.
 ENVIRONMENT = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "MPLBACKEND": "agg", "PYTHONHASHSEED": "0"}
@@ -34,11 +36,21 @@ def cache_folder() -> Path:
     return Path(os.environ.get("ML_EXERCISES_CACHE", default))
 
 
-def job_for(chapter: Path) -> str:
+def job_for(chapter: Path, first_seed: int = 0, wanted: int = VARIANTS) -> str:
     """All that the compiler is told. It leaves out the prose, so that an edit there compiles nothing."""
     cells = list(roles(json.loads(chapter.read_bytes())["cells"]))
     code = [(role, source(cell)) for role, cell in cells if role in (*DEFINING_ROLES, "diagram")]
-    return json.dumps({"code": code, "questions": [question_name(cell) for role, cell in cells if role == "question"]})
+    questions = [question_name(cell) for role, cell in cells if role == "question"]
+    return json.dumps({"code": code, "questions": questions, "first_seed": first_seed, "wanted": wanted})
+
+
+def run_compiler(job: str, chapter: Path) -> bytes:
+    # -P keeps a reader's own helpers.py, in the current folder, off the path.
+    command = [sys.executable, "-P", "-m", f"{__package__}.{COMPILER.stem}"]
+    run = subprocess.run(command, input=job.encode(), capture_output=True, env=os.environ | ENVIRONMENT)
+    if run.returncode:
+        raise ChapterError(f"{chapter.name}, compiling its questions:\n{run.stderr.decode(errors='replace')}")
+    return run.stdout
 
 
 def cache_entry(job: str) -> Path:
@@ -59,15 +71,11 @@ def compiled(chapter: Path | str) -> dict[str, Any]:
     entry = cache_entry(job)
     with suppress(OSError, ValueError):  # an entry that is missing or damaged is made again
         return dict(json.loads(entry.read_bytes()))
-    # -P keeps a reader's own helpers.py, in the current folder, off the path.
-    command = [sys.executable, "-P", "-m", f"{__package__}.{COMPILER.stem}"]
-    run = subprocess.run(command, input=job.encode(), capture_output=True, env=os.environ | ENVIRONMENT)
-    if run.returncode:
-        raise ChapterError(f"{Path(chapter).name}, compiling its questions:\n{run.stderr.decode(errors='replace')}")
+    result = run_compiler(job, Path(chapter))
     if write_times(chapter_libraries()) == times:
         with suppress(OSError):  # a cache that cannot be written only costs time
-            write_whole(entry, run.stdout)
-    return dict(json.loads(run.stdout))
+            write_whole(entry, result)
+    return dict(json.loads(result))
 
 
 def compile_all(chapters: Iterable[Path]) -> dict[Path, dict[str, Any]]:
@@ -75,3 +83,11 @@ def compile_all(chapters: Iterable[Path]) -> dict[Path, dict[str, Any]]:
     paths = list(chapters)
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         return dict(zip(paths, pool.map(compiled, paths), strict=True))
+
+
+def unpublished_variants(chapter: Path, count: int) -> dict[str, list[dict[str, Any]]]:
+    """Up to `count` variants of each practice problem, from a secret seed. Any that the site solves come last."""
+    public = {variant["statement"] for variants in compiled(chapter)["practice"].values() for variant in variants}
+    job = job_for(chapter, first_seed=secrets.randbits(62), wanted=count + VARIANTS)
+    found = json.loads(run_compiler(job, chapter))["practice"]
+    return {name: sorted(variants, key=lambda v: v["statement"] in public)[:count] for name, variants in found.items()}
