@@ -11,7 +11,7 @@ from sphinx.config import Config
 from sphinx.errors import ConfigError
 
 HERE = Path(__file__).parent
-EXTENSIONS = ["structure", "terms", "folds", "search", "gallery", "downloads"]
+EXTENSIONS = ["structure", "terms", "folds", "search", "gallery", "downloads", "boxes"]
 STYLES = ["book.css", "folds.css", "mathematics.css", "print.css"]
 SCRIPTS = ["folds.js", "navigation.js", "downloads.js", "print.js"]
 MATHJAX = "mathjax.js"
@@ -62,8 +62,6 @@ def settle_assets(app: Sphinx, error: Exception | None) -> None:
 def setup(app: Sphinx) -> dict[str, bool]:
     for name in EXTENSIONS:
         app.setup_extension(f"{__package__}.{name}")
-    if find_spec(f"{__package__}.boxes"):
-        app.setup_extension(f"{__package__}.boxes")
     app.connect("config-inited", configure)
     app.connect("builder-inited", require_html, priority=10)
     app.connect("doctree-read", keep_punctuation, priority=900)
