@@ -11,7 +11,7 @@ from sklearn.preprocessing import scale
 
 from loader import load
 
-fit = load("11").fit_kernel_logistic
+fit, risk = load("11").fit_kernel_logistic, load("11").risk
 pytestmark = pytest.mark.filterwarnings("error")
 PAIR = np.array([[3, 1], [1, 3]])
 
@@ -139,11 +139,24 @@ def test_refusals_name_the_cause(arguments, cause):
         fit(*arguments)
 
 
-def test_the_risk_checks_its_input():
-    risk = load("11").risk
+def test_the_risk_by_hand():
     assert risk([1, -1], PAIR, [1, -1], 3) == pytest.approx(6 + np.log1p(np.exp(-2)))
-    with pytest.raises(ValueError, match=r"labels -1 and \+1"):
-        risk([1, -1], PAIR, [1, 0], 3)
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"alpha": [1e31, 1]}, "alpha is out of range"),
+        ({"A": 1e31 * PAIR}, "A is out of range"),
+        ({"A": [[1, 0], [1, 1]]}, "A must be symmetric"),
+        ({"labels": [1, 0]}, "labels must hold"),
+        ({"rho": 0}, "rho must be positive"),
+        ({"rho": 1e31}, "rho is out of range"),
+    ],
+)
+def test_the_risk_checks_its_input(change, cause):
+    with pytest.raises(ValueError, match=cause):
+        risk(**{"alpha": [1, -1], "A": PAIR, "labels": [1, -1], "rho": 3} | change)
 
 
 def test_the_practice_problem_agrees_with_finite_differences():
