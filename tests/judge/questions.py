@@ -2,7 +2,7 @@
 
 import sympy as sp
 
-from helpers import Answer, Entry, ForAll, Gradient, Inner, SquaredNorm, Vectors, VectorSum
+from helpers import Answer, Entry, ForAll, Inner, SquaredNorm, Vectors, VectorSum
 
 m, n, i, T, N = sp.symbols("m n i T N", integer=True, positive=True)
 c, R, B, γ, λ1, μ_n, margin = sp.symbols("c R B gamma lambda_1 mu_n m", positive=True)
@@ -13,6 +13,7 @@ h, w, w_star, w_u, x = (sp.MatrixSymbol(name, N, 1) for name in ("h", "w", "w^*"
 H, J, label = sp.MatrixSymbol("H", N, N), sp.Symbol("J"), sp.Symbol("gamma", real=True)
 a, b, θ, E = (sp.IndexedBase(name) for name in ("alpha", "y", "theta_+", r"\mathcal{E}"))
 X, every_i = Vectors("x", n), (i, 1, m)
+e, σ = Vectors("e", m), sp.Function("sigma")
 gram, symmetric, signs = {K: Φ * Φ.T}, sp.Eq(H.T, H), ForAll(sp.Eq(b[i] ** 2, 1), every_i)
 cost = SquaredNorm(K * α - y) / 2 + γ / 2 * Inner(α, K * α)
 
@@ -35,6 +36,9 @@ QUESTIONS = {
     "score": Answer(Entry(y, n) * Entry(K * α, n), given=[n <= m]),
     "odds": Answer(sp.log(θ[i] / (1 - θ[i])), given=[ForAll((θ[i] > 0) & (θ[i] < 1), every_i), i <= m]),
     "total": Answer(sp.Sum(E[n, i], every_i)),
+    "ratio": Answer(sp.Product(sp.exp(a[i] - b[i]), every_i)),
+    "pull": Answer(-e[n] / (1 + sp.exp(z)), where={σ(s): sp.log(1 + sp.exp(-s))}),
+    "slope": Answer(-1 / (1 + sp.exp(z)), where={σ(s): sp.log(1 + sp.exp(-s))}),
     "kernel": Answer(x1 * x2),
     "ramp": Answer(sp.Max(0, s + 1)),
     "soft": Answer(sp.sign(q_i) * sp.Max(abs(q_i) - γ, 0)),
@@ -54,4 +58,3 @@ QUESTIONS = {
         working=[w_u],
     ),
 }
-RESTATED = Gradient(J, α)

@@ -6,6 +6,7 @@ from typing import Any, Literal
 import sympy as sp
 
 from ..judge.digits import DIGITS
+from ..judge.last_line import LastLine
 from ..judge.lines import Line
 from ..judge.question import Question
 from ..judge.trees import Tree, Undefined, Unreadable, free_names
@@ -17,11 +18,11 @@ from .values import in_sympy, is_condition, meant
 LACKS_PROPERTY = "It does not have the property that the question asks for."
 
 
-class TestedQuestion(Question):
-    """One whose attempts go to the author's own function, which only a notebook can run."""
+class Callback(LastLine):
+    """Hands the last line to the author's own `test`, which only a notebook can run."""
 
-    def __init__(self, data: dict[str, Any], test: Callable[[Any], Any], originals: Mapping[str, Any]) -> None:
-        super().__init__(data, DIGITS)
+    def __init__(self, question: Question, test: Callable[[Any], Any], originals: Mapping[str, Any]) -> None:
+        super().__init__(question.data, question.trial)
         self.test, self.originals, self.is_unique = test, originals, False
         self.given_in_sympy: Any = None
 
@@ -88,7 +89,9 @@ class Answer:
         data["points"] = points_for(converter, data["given"], data["reference"], data["kind"] == "condition")
         if not data["points"]:
             raise ValueError("The reference is too large, or too sensitive to rounding, to be tested.")
-        self._question = TestedQuestion(data, test, converter.originals) if test else Question(data, DIGITS)
+        self._question = Question(data, DIGITS)
+        if test:
+            self._question.last_line = Callback(self._question, test, converter.originals)
         if (test or data["requires"] or data["working"]) and not self.check(self.reference):
             raise ValueError(f"The reference fails its own test. {self.check(self.reference).detail}")
 
@@ -99,7 +102,7 @@ class Answer:
 
     def data(self) -> dict[str, Any]:
         """The question as JSON can hold it, for the page, the worksheets and the marking."""
-        if isinstance(self._question, TestedQuestion):
+        if isinstance(self._question.last_line, Callback):
             raise ValueError("Only a notebook can run test=. State the conditions with requires=.")
         return self._data
 
@@ -117,13 +120,13 @@ class Answer:
         if value is None:
             return Verdict("not attempted", "Put your answer in place of the dots, and run the cell again.")
         line = Line("", self._compiler.formula(value))
-        if not isinstance(self._question, TestedQuestion):
+        if not isinstance(callback := self._question.last_line, Callback):
             return self._question.judge([line])
-        self._question.given_in_sympy = value
+        callback.given_in_sympy = value
         try:
             return self._question.judge([line])
         finally:
-            self._question.given_in_sympy = None
+            callback.given_in_sympy = None
 
 
 class Choice(Answer):

@@ -95,6 +95,7 @@ class Converter:
             "tex": latex(sp.Symbol(root.name)),
             "shape": [self.size(size) for size in use.shape] if use.is_Matrix else None,
             "arity": len(arguments),
+            "letters": "".join(str(a) if str(a).isalpha() and len(str(a)) == 1 else "i" for a in arguments),
             "ranges": [None] * len(arguments),
             "function": isinstance(use, AppliedUndef),
             "whole": bool(not use.is_Matrix and use.is_integer),

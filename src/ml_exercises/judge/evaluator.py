@@ -325,6 +325,12 @@ class Evaluator:
         rows = [self.slopes(formula, bound, here, key, entry) for key, [entry] in zip(keys, start, strict=True)]
         return transposed(rows) if isinstance(here, list) else rows
 
+    def on_prime(self, tree: Tree, bound: Bound) -> Any:
+        """The derivative of a defined function, at its argument."""
+        _, name, argument = tree[1]
+        start, step = self.value(argument, bound), self.numbers.step
+        return self.quotient(*[self.defined(self.symbols[name], [start + k * step]) for k in (0, -2, -1, 1, 2)])
+
     def slopes(self, formula: Tree, bound: Bound, here: Any, key: str, start: Any) -> list[Any]:
         step = self.numbers.step
         around = [entries(self.shifting(key, start + k * step).value(formula, bound)) for k in (-2, -1, 1, 2)]

@@ -183,6 +183,9 @@ class Printer:
         sign = r"\nabla_{" if by_vector else r"\frac{\partial}{\partial "
         return f"{sign}{self.latex(variable)}}} {self.operand(tree)}"
 
+    def on_prime(self, call: Tree) -> str:
+        return self.symbols[call[1]]["tex"] + "'" + bracket(self.latex(call[2]))
+
     def on_relation(self, sign: str, left: Tree, right: Tree) -> str:
         return f"{self.latex(left)} {SIGNS[sign]} {self.latex(right)}"
 

@@ -48,12 +48,17 @@ class NameReader(Cursor):
         start, letter = self.at, self.peek().text
         if self.index_called(letter) and not (self.peek(1).text == "_" and (letter,) in self.vocabulary.by_base):
             return Formula(["name", "_" + self.advance().text])
-        bases = [base for base in self.vocabulary.by_base if base[0] == letter]
+        bases = [base for base in self.vocabulary.by_base if base[0] == letter and not self.is_exponential(base)]
         base = next((base for base in sorted(bases, key=len)[::-1] if self.take_all(*base)), None)
         if base and (formula := self.symbol(self.vocabulary.by_base[base], start)):
             return formula
         self.at = start
         return self.built_in()
+
+    def is_exponential(self, base: tuple[str, ...]) -> bool:
+        """Beside unit vectors e_n, a bare e is still Euler's number."""
+        needs_subscript = all(s.subscript or self.symbols[s.key]["arity"] for s in self.vocabulary.by_base[base])
+        return base == ("e",) and needs_subscript and self.peek(1).text == "^"
 
     def built_in(self) -> Formula:
         start, token = self.at, self.advance()
@@ -182,6 +187,7 @@ class NameReader(Cursor):
         symbol = self.symbols[key]
         arity, axes = symbol["arity"], sum(size != ONE for size in symbol["shape"] or [])
         places = self.places(subscript, arity + axes)
+        primed = symbol["function"] and arity == 1 and "definition" in symbol and self.take_prime()
         while len(places) < arity:
             if not (self.take("_") or self.sees("(", "[", "{")):
                 usage = self.vocabulary.as_used(key)
@@ -190,10 +196,15 @@ class NameReader(Cursor):
         arguments = [self.argument(place, symbol, start) for place in places[:arity]]
         self.note_ranges(places, symbol["ranges"])
         formula = Formula(["name", key, *arguments], symbol["shape"])
+        if primed:
+            return Formula(["prime", ["name", key, self.built(start, shapes.scalar, places[0], "Its argument")]])
         is_written_as_call = self.touches("(") and self.counts(self.peek(1)) and self.peek(2).text == ")"
         if formula.is_column and is_written_as_call and len(places) == arity:  # γ(n)
             places += self.subscripts(1)
         return self.entry(formula, places[arity:], start) if places[arity:] else formula
+
+    def take_prime(self) -> bool:
+        return self.take_all("'") or self.take_all("^", "'") or self.take_all("^", "{", "'", "}")
 
     def argument(self, place: Formula, symbol: dict, start: int) -> Tree:
         takes_vectors = symbol.get("definition", {}).get("of_vectors")

@@ -5,7 +5,7 @@ from __future__ import annotations
 from . import shapes
 from .names import Index
 from .shapes import Formula
-from .tokens import Token, split, texts
+from .tokens import Token, outermost, split, texts
 from .trees import ONE, ZERO, Unreadable, number
 
 TYPE_CHECKING = False
@@ -96,7 +96,7 @@ def ranging(parser: Parser) -> Formula:
     indices = [Index(letter) for letter in letters]
     parser.indices += indices
     is_a_call = letters == [""] and parser.sees("(")
-    body = parser.formula_in(parser.enclosed()) if is_a_call else parser.term()
+    body = parser.formula_in(parser.enclosed()) if is_a_call else parser.term(closed_by=letters)
     del parser.indices[-len(indices) :]
     for index in indices[::-1]:
         if not index.letter or not (last or index.last):
@@ -157,7 +157,7 @@ def environment(parser: Parser) -> Formula:
     """Cases or a matrix, in LaTeX."""
     start, inside = parser.at, parser.enclosed()
     rows = [row for row in split(inside, "\n") if row]
-    if any(token.text in ("if", "otherwise") for row in rows for token in row):
+    if any(token.text in ("if", "otherwise") for token in [inside[k] for k in outermost(inside)]):
         return parser.formula_in([token for token in inside if token.text != "&"])
     cells = [[parser.formula_in(cell) for cell in split(row, "&")] for row in rows]
     if not cells:

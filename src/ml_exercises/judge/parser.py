@@ -14,7 +14,7 @@ from .trees import ONE, TRUE, Unreadable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Sequence
     from typing import Any
 
     from .tokens import Token
@@ -136,9 +136,15 @@ class Parser(NameReader):
         named = token.text in FUNCTIONS or token.text in ACCENTS or token.text == "ones"
         return token.is_letter or token.is_number or token.text in CLOSERS or named
 
-    def juxtaposed(self) -> list[Formula]:
+    def restarts(self, letters: Sequence[str], ahead: int = 0) -> bool:
+        """Whether a sum or a product over one of these letters comes next, as in Π_c a_c / Π_c b_c."""
+        if not letters or self.peek(ahead).text not in ("sum", "product") or self.peek(ahead + 1).text != "_":
+            return False
+        return self.peek(ahead + 2 + (self.peek(ahead + 2).text in ("{", "("))).text in letters
+
+    def juxtaposed(self, closed_by: Sequence[str] = ()) -> list[Formula]:
         factors = [self.signed()]
-        while self.starts_factor():
+        while self.starts_factor() and not self.restarts(closed_by):
             before = self.tokens[self.at - 1]
             if self.peek().is_number and (before.is_number or before.is_letter):
                 message = "A number cannot follow directly. Put *, ^, _ or a comma before it."
@@ -146,15 +152,16 @@ class Parser(NameReader):
             factors.append(self.factor())
         return factors
 
-    def term(self) -> Formula:
-        start, factors = self.at, self.juxtaposed()
-        while sign := self.take("*", "·", "/"):
+    def term(self, closed_by: Sequence[str] = ()) -> Formula:
+        """The body of a sum is a term, which another sum over the same letters closes."""
+        start, factors = self.at, self.juxtaposed(closed_by)
+        while not self.restarts(closed_by, ahead=1) and (sign := self.take("*", "·", "/")):
             if sign == "/":
                 above = self.built(start, shapes.multiply, factors)
                 below, rest = self.divisor()
                 factors = [self.built(start, shapes.divide, above, below), *rest]
                 continue
-            following = self.juxtaposed()
+            following = self.juxtaposed(closed_by)
             sides = [self.built(start, shapes.multiply, side) for side in (factors, following) if sign == "·"]
             is_dot_product = sides and sides[0].is_column and sides[1].is_column
             factors = [self.built(start, shapes.inner, *sides)] if is_dot_product else factors + following
@@ -186,6 +193,8 @@ class Parser(NameReader):
                 formula = self.transposed(formula, start)
             elif self.take("^"):
                 formula = self.raised(formula, start)
+            elif self.take_all("_", "+") or self.take_all("_", "{", "+", "}"):  # the positive part
+                formula = self.built(start, operators.applied, "relu", [formula])
             else:
                 self.take("_")
                 formula = self.entry(formula, self.subscripts(1 if ONE in (formula.shape or [ONE]) else 2), start)

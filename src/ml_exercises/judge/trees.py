@@ -6,11 +6,13 @@
     ["rows", ["row", a, ...], ...]  ["identity", size]  ["ones", rows, columns]  ["entry", matrix, i, ...]
     ["transpose", a]  ["matrix_power", a, k]  ["norm", a, "2"]  ["trace", a]  ["determinant", a]
     ["scalar", a], the number in a 1 by 1 matrix;  ["slope", a, variable], a derivative or a gradient
+    ["prime", ["name", key, a]], the derivative of a defined function at a
     ["relation", "<=", a, b]  ["and", p, ...]  ["or", p, ...]  ["not", p];  an empty "and" is true
 
 A table of symbols maps each key to a dict: its `tex`; its `shape`, two trees, or None for a scalar; its `arity`, the
-number of subscripts or arguments; `ranges`, the last value of each subscript where that is known; the flags `function`
-and `whole`; the `signs` that it may have; and perhaps a `definition`, which has `parameters` and a `body`.
+number of subscripts or arguments; the `letters` that these usually have; `ranges`, the last value of each subscript
+where that is known; the flags `function` and `whole`; the `signs` that it may have; and perhaps a `definition`, which
+has `parameters` and a `body`.
 """
 
 from __future__ import annotations

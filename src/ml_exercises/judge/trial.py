@@ -56,7 +56,7 @@ class Trial:
 
     def tolerance(self, trees: list[Tree]) -> float:
         kinds = {node[0] for node in self.all_nodes(trees)}
-        if "slope" in kinds:
+        if "slope" in kinds or "prime" in kinds:
             return max(self.numbers.rough, DECIMALS * ("decimal" in kinds))
         if "decimal" in kinds:
             return max(DECIMALS, self.numbers.tolerance * ("name" in kinds))

@@ -61,7 +61,7 @@ class Vocabulary:
 
     def as_used(self, key: str) -> str:
         symbol = self.symbols[key]
-        places = "ijkl"[: symbol["arity"]]
+        places = symbol["letters"]
         if symbol["function"]:
             return f"{self.typed[key]}(…)"
         return self.typed[key] + "_" * (bool(places) and "_" not in self.typed[key]) + places
