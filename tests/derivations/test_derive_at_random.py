@@ -28,7 +28,7 @@ def is_refuted(relation, left, right, rng):
 @pytest.mark.parametrize("seed", range(4))
 def test_no_false_step_is_proved(seed, monkeypatch):
     monkeypatch.setattr(
-        "ml_exercises.derivations.chain.counterexample", lambda *_, **__: ""
+        "ml_exercises.derivations.chain.objection", lambda *_, **__: ""
     )  # it only words the refusal
     monkeypatch.setattr("ml_exercises.prover.solver.PATIENCE", 100)
     rng = np.random.default_rng(seed)

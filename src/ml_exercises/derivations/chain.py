@@ -1,21 +1,20 @@
 """`derive`: check a chain of steps, and display the very objects that were checked."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from itertools import product
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from types import MappingProxyType
-from typing import Any, NoReturn
+from typing import Any
 
 import sympy as sp
 
-from ..prover.entries import Translator
 from ..prover.objects import DerivationError
-from ..prover.prover import Prover
-from ..prover.samples import describe, samples
+from ..prover.proof import Unproved, check_form, prove
 from ..prover.setting import Setting
 from .layout import mark, quotation, typesetter
+from .lookalikes import check_legible
 from .preamble import preamble
-from .steps import read_sizes, read_steps
+from .second_opinion import objection
+from .steps import Sizes, read_sizes, read_steps
 
 NOTHING: Mapping[Any, Any] = MappingProxyType({})
 
@@ -36,7 +35,7 @@ def derive(
     *steps: tuple[Any, ...],
     given: Sequence[Any] = (),
     where: Mapping[sp.Basic, Any] = NOTHING,
-    sizes: Mapping[sp.Symbol, Iterable[int]] | Iterable[int] = NOTHING,
+    sizes: Sizes = NOTHING,
     order: Sequence[Any] = (),
     name: str = "",
     assumes: str = "",
@@ -44,69 +43,36 @@ def derive(
     """Prove each step `(expression, "reason")` or `(sp.Le, expression, "reason")`, or raise `DerivationError`.
 
     `given` holds hypotheses and `where` definitions; every symbol is real. A step is proved for every size,
-    unless `sizes` lists some. Terms that contain earlier items of `order` are printed earlier.
+    unless `sizes` lists some. Terms that contain earlier items of `order` are printed earlier. `name` is LaTeX for
+    a left side, which is not checked, and `assumes` names a hypothesis that is the hard part.
     """
     chain = read_steps(start, steps)
-    tex = typesetter(chain, order)
     setting = Setting.read({step.title: step.claim for step in chain}, given, where)
     listed = read_sizes(sizes, setting.sizes)
-    claims = {title: without_inverse(claim) for title, claim in setting.claims.items()}
-    scope = Translator.defining(where)
-    try:
-        for claim in [*setting.given, *claims.values()]:
-            list(scope.statements(claim))  # shows the scope every symbol and size
-        if clashes := [name for name, uses in scope.seen.items() if len(uses) > 1]:
-            raise DerivationError(f"Two different symbols are called {clashes[0]}, and would print alike.")
-        for values in product(*listed.values()):
-            check(claims, list(setting.given), scope.fixing(dict(zip(listed, values, strict=True))))
-    except (RecursionError, TypeError) as error:  # circular definitions or rules; a comparison with 1/0 or sqrt(-1)
-        raise DerivationError(f"The chain is circular or not real-valued: {error}") from error
+    check_form(setting)
+    check_legible(setting)
+    tex = typesetter(chain, order)
+    require_both_opinions(setting, listed)
     paragraphs = preamble(setting, tex), quotation(chain, name, tex), mark(listed, name, assumes)
     return Derivation(chain[-1].after, "\n\n".join(filter(None, paragraphs)))
 
 
-def refuse(message: str) -> NoReturn:
-    raise DerivationError(message)
+def require_both_opinions(setting: Setting, listed: Mapping[sp.Symbol, list[int]]) -> None:
+    """The prover must prove every step, and the judge must find no fault with it on actual numbers."""
+    where = {definition.key: definition.body for definition in setting.definitions.values()}
+    try:
+        prove(setting, listed)
+    except Unproved as failure:
+        claim = {failure.title: setting.claims[failure.title]}
+        raise DerivationError(refusal(failure, objection(claim, setting.given, where, listed, thorough=True))) from None
+    if found := objection(setting.claims, setting.given, where, listed):
+        raise DerivationError(found)
 
 
-def without_inverse(claim: sp.Rel) -> sp.Rel:
-    """A⁻¹ = B is proved as AB = I, which also shows that the inverse exists."""
-    for inverse, other in claim.args, claim.args[::-1]:
-        if isinstance(inverse, sp.Inverse) and isinstance(claim, sp.Eq) and other.is_Matrix:
-            return sp.Eq(sp.MatMul(inverse.arg, other), sp.Identity(inverse.rows), evaluate=False)
-    return claim
-
-
-def check(claims: dict[str, sp.Rel], given: list[Any], scope: Translator) -> None:
-    if given and next(samples(scope, given, count=24), None) is None:
-        refuse(
-            "No case satisfies all the hypotheses: they are contradictory, or an equation among them is a definition."
-        )
-    prover = Prover()
-
-    def require(condition: sp.Basic, culprit: sp.Basic) -> None:
-        if not prover.entails(condition):
-            raise DerivationError(f"{culprit} is not shown to be defined: that needs {condition}")
-
-    guarded = replace(scope, require=require)
-    for hypothesis in given:
-        for statement in guarded.statements(hypothesis):
-            prover.assume(*statement)
-    for name, claim in claims.items():
-        try:
-            proved = all(prover.entails(condition) for _, condition in guarded.statements(claim))
-        except DerivationError as error:
-            refuse(f"{name}: {error}. {counterexample(claim, given, scope, undefined=True)}".strip())
-        if not proved:
-            found = counterexample(claim, given, scope, undefined=False)
-            refuse(f"{name} is false. {found}" if found else f"{name} is undecided: no proof and no counterexample.")
-
-
-def counterexample(claim: sp.Rel, given: list[Any], scope: Translator, undefined: bool) -> str:
-    def failure(fixed: Translator) -> sp.Basic:
-        needs: list[sp.Basic] = []
-        statements = list(replace(fixed, require=lambda condition, _: needs.append(condition)).statements(claim))
-        return sp.Not(sp.And(*(needs if undefined else (condition for _, condition in statements))))
-
-    found = next(samples(scope, given, count=48, wanted=failure), None)
-    return "" if found is None else f"Counterexample: {describe(found[1]) or 'any values'}."
+def refusal(failure: Unproved, found: str) -> str:
+    """The prover knows only that it has no proof. What the judge found may say why."""
+    if failure.cause:
+        return f"{failure} {found}".strip()
+    if found.startswith(failure.title):
+        return found
+    return f"{failure.title} is undecided: it is not proved. {found or 'No counterexample was found.'}"

@@ -75,7 +75,7 @@ def takes_subscripts(e: sp.Basic, setting: Setting) -> bool:
 def plainly_counting(setting: Setting) -> set[str]:
     """The positive integers that go without saying: they only count, or a range in view runs from 1 up to them."""
     numbers: set[str] = set()
-    for formula, parameters in setting.formulas():
+    for formula, parameters in setting.scopes():
         if not is_index_range(formula):
             numbers |= used_as_numbers(formula, setting) - parameters
     ranges = [outer_range(part)[1] for part, _ in setting.parts if isinstance(part, RANGING)]

@@ -2,21 +2,13 @@
 
 from collections.abc import Callable
 from functools import cache
-from itertools import permutations, product
+from itertools import permutations
+from typing import Any
 
 import sympy as sp
 
-from .sums import Index, Total, subscripts, summed
-
-
-class Exp(sp.Function):
-    """An exponential that sympy leaves alone; likewise Log."""
-
-    is_positive = True
-
-
-class Log(sp.Function):
-    is_real = True
+from .rules import Rule
+from .scalars import Exp, Index, Log, Total, WholePower, summed
 
 
 class Symmetric(sp.Indexed):
@@ -30,7 +22,8 @@ def distribute(e: sp.Expr) -> sp.Expr:
     """Multiply out. Unlike `expand`, this leaves denominators and the insides of functions as they are."""
     if e.is_Add:
         return sp.Add(*map(distribute, e.args))
-    factors = [e.base] * e.exp if e.is_Pow and e.exp.is_Integer and e.exp > 1 and e.base.is_Add else sp.Mul.make_args(e)
+    is_power_of_sum = e.is_Pow and e.exp.is_Integer and e.exp > 1 and e.base.is_Add
+    factors = [e.base] * e.exp if is_power_of_sum else sp.Mul.make_args(e)
     if len(factors) == 1 or not any(f.is_Add or distribute(f) != f for f in factors):
         return e
     first, rest = distribute(factors[0]), distribute(sp.Mul(*factors[1:]))
@@ -53,21 +46,20 @@ class Normaliser:
     def __init__(self, entails: Callable[[sp.Basic], bool]) -> None:
         self.entails = entails
         self.symmetric: dict[sp.IndexedBase, Index] = {}  # within the range of that index
-        self.rules: list[tuple[sp.Expr, list[Index], list[Index], sp.Expr]] = []
+        self.rules: list[Rule] = []
         self.normal = cache(self.rewrite)
 
-    def learn(self, equation: sp.Eq, indices: list[Index]) -> None:
+    def learn(self, equation: sp.Eq, indices: list[Index], isolate: bool) -> None:
         """Use a hypothesis inside sums, to replace the largest term of its left side."""
-        left, right = equation.args
-        if left.is_Indexed and left.rank == len(indices) == 2 and right == left.base[left.indices[::-1]]:
-            if set(left.indices) == set(indices) and indices[0].size == indices[1].size:
-                self.symmetric[left.base] = indices[0]
-        elif not (left := self.normal(left)).is_number:
-            term = max(sp.ordered(sp.Add.make_args(left)), key=lambda t: (t.has(Total), sp.count_ops(t)))
-            coefficient, pattern = term.as_coeff_Mul()
-            pattern, inner = pattern.opened() if isinstance(pattern, Total) else (pattern, [])
-            if pattern.has(sp.Indexed) and all(power > 0 for power in pattern.as_powers_dict().values()):
-                self.rules.append((pattern, indices, inner, (right - left + term) / coefficient))
+        if states_symmetry(equation, indices):
+            self.symmetric[equation.lhs.base] = indices[0]
+        elif not (left := self.normal(equation.lhs)).is_number:
+            if isolate:
+                rule = Rule.isolating(left, equation.rhs, indices, self.entails)
+            else:
+                rule = Rule.as_written(left, equation.rhs, indices)
+            if rule.is_usable:
+                self.rules.append(rule)
         self.normal.cache_clear()
 
     def rewrite(self, e: sp.Basic) -> sp.Basic:
@@ -78,23 +70,59 @@ class Normaliser:
         if not e.args or isinstance(e, sp.IndexedBase):
             return e
         arguments = [self.normal(argument) for argument in e.args]
-        if isinstance(e, sp.Indexed) and e.rank == 2 and e.base in self.symmetric:
-            inside = all(self.within(k, self.symmetric[e.base]) for k in e.indices)
-            return (Symmetric if inside else sp.Indexed)(*arguments)
-        if isinstance(e, sp.log | Log):
-            return self.logarithm(arguments[0])
-        if isinstance(e, sp.exp | Exp):
-            terms = (term.as_coeff_Mul() for term in sp.Add.make_args(arguments[0]))
-            return distribute(
-                sp.Mul(*(self.normal(t.args[0] ** c) if t.func is Log else Exp(t) ** c for c, t in terms))
-            )
+        special: dict[Any, Callable[..., sp.Expr]] = {
+            sp.Indexed: self.entry,
+            Symmetric: self.entry,
+            sp.log: self.logarithm,
+            Log: self.logarithm,
+            sp.exp: self.exponential,
+            Exp: self.exponential,
+            sp.Pow: self.power,
+            WholePower: self.whole_power,
+        }
+        if e.func in special:
+            return special[e.func](*arguments)
         if isinstance(e, sp.sin | sp.cos) and arguments[0].is_Add:
             return self.normal(sp.expand_trig(e.func(*arguments), deep=False))
-        if e.is_Pow and not arguments[1].is_Rational:
-            return self.normal(Exp(arguments[1] * Log(arguments[0])))
-        if e.is_Pow and not (arguments[1].is_Integer and arguments[1] > 0):
-            arguments[0] = factored(arguments[0])
         return distribute(e.func(*arguments)) if isinstance(e, sp.Expr) else e.func(*arguments)
+
+    def entry(self, base: sp.IndexedBase, *place: sp.Expr) -> sp.Indexed:
+        is_symmetric = base in self.symmetric and all(self.within(k, self.symmetric[base]) for k in place)
+        return (Symmetric if is_symmetric else sp.Indexed)(base, *place)
+
+    def exponential(self, argument: sp.Expr) -> sp.Expr:
+        terms = (term.as_coeff_Mul() for term in sp.Add.make_args(argument))
+        factors = (self.normal(t.args[0] ** c) if t.func is Log else Exp(t) ** c for c, t in terms)
+        return distribute(sp.Mul(*factors))
+
+    def power(self, base: sp.Expr, exponent: sp.Expr) -> sp.Expr:
+        if not exponent.is_Rational:
+            return self.normal(Exp(exponent * Log(base)))
+        is_polynomial = exponent.is_Integer and exponent > 0
+        return distribute((base if is_polynomial else factored(base)) ** exponent)
+
+    def whole_power(self, base: sp.Expr, exponent: sp.Expr) -> sp.Expr:
+        if exponent.is_Integer or self.entails(base > 0):
+            return self.power(base, exponent)
+        if base.is_Mul or (base.is_Rational and base not in (0, -1)):
+            factors = base.args if base.is_Mul else (-base, sp.S.NegativeOne)
+            return distribute(sp.Mul(*(self.whole_power(factor, exponent) for factor in factors)))
+        return self.split_exponent(base, exponent)
+
+    def split_exponent(self, base: sp.Expr, exponent: sp.Expr) -> sp.Expr:
+        """z^(2k + 1) as z³ (z^(k - 1))², if k >= 1. Where z may be 0, no part may have a negative exponent."""
+        constant, terms = exponent.as_coeff_add()
+        multiples = {}
+        for count, term in (term.as_coeff_Mul() for term in terms):
+            least = 1 if self.entails(term >= 1) else 0
+            constant += count * least
+            multiples[term - least] = count
+        numbers = [constant, *multiples, *multiples.values()]
+        is_whole = all(number.is_integer for number in numbers)
+        if not is_whole or not self.entails(sp.Ne(base, 0) | sp.And(*(number >= 0 for number in numbers))):
+            return WholePower(base, exponent)
+        factors = (WholePower(base, term) ** count for term, count in multiples.items())
+        return distribute(self.power(base, constant) * sp.Mul(*factors))
 
     def logarithm(self, argument: sp.Expr) -> sp.Expr:
         """Split off the factors whose sign is proved. What is left is positive, because the whole is."""
@@ -120,33 +148,38 @@ class Normaliser:
         return sp.Add(*(self.add_up_product(term, indices) for term in sp.Add.make_args(self.normal(body))))
 
     def add_up_product(self, term: sp.Expr, indices: list[Index]) -> sp.Expr:
-        powers = term.as_powers_dict()
-        for base, power in powers.items():
-            if isinstance(base, Total) and power.is_Integer and power > 0 and base.has(*indices):
+        simpler = self.merge_or_pick(term, indices) or self.apply_rule(term, indices)
+        return self.add_up(*simpler) if simpler else separated(term, indices)
+
+    def merge_or_pick(self, term: sp.Expr, indices: list[Index]) -> tuple[sp.Expr, list[Index]] | None:
+        """Merge an inner sum into this one, or let a Kronecker delta pick out one term."""
+        for base, power in term.as_powers_dict().items():
+            if not (power.is_Integer and power > 0 and base.has(*indices)):
+                continue
+            if isinstance(base, Total):
                 body, inner = base.opened()
-                return self.add_up(term / base * body, indices + inner)
+                return term / base * body, indices + inner
             for index, value in permutations(base.args) if isinstance(base, sp.KroneckerDelta) else ():
                 if index in indices and not value.has(index) and self.within(value, index):
-                    return self.add_up(term.xreplace({index: value}), [k for k in indices if k != index])
-        for pattern, free, inner, replacement in self.rules:
-            if not pattern.atoms(sp.IndexedBase) <= term.atoms(sp.IndexedBase):
-                continue
-            for used, values in product(permutations(indices, len(inner)), product(subscripts(term), repeat=len(free))):
-                match = dict(zip(inner + free, used + values, strict=True))
-                found = pattern.xreplace(match)
-                if (
-                    all(powers.get(base, 0) >= power > 0 for base, power in found.as_powers_dict().items())
-                    and not sp.Tuple(term / found, *values).has(*used)
-                    and all(match[k].size == k.size for k in inner)
-                    and all(self.within(match[k], k) for k in free)
-                ):
-                    return self.add_up(
-                        term / found * replacement.xreplace(match), [k for k in indices if k not in used]
-                    )
-        # Factors that share no index go into separate sums.
-        groups: list[tuple[sp.Expr, list[Index]]] = [(factor, []) for factor in sp.Mul.make_args(term)]
-        for index in indices:
-            inside = [group for group in groups if group[0].has(index)]
-            merged = sp.Mul(*(body for body, _ in inside)), [index, *(k for _, ks in inside for k in ks)]
-            groups = [group for group in groups if group not in inside] + [merged if inside else (index.size, [])]
-        return distribute(sp.Mul(*(summed(*group) for group in groups)))
+                    return term.xreplace({index: value}), [k for k in indices if k != index]
+        return None
+
+    def apply_rule(self, term: sp.Expr, indices: list[Index]) -> tuple[sp.Expr, list[Index]] | None:
+        return next((result for rule in self.rules for result in rule.applied(term, indices, self.within)), None)
+
+
+def states_symmetry(equation: sp.Eq, indices: list[Index]) -> bool:
+    left, right = equation.args
+    if not (left.is_Indexed and left.rank == len(indices) == 2 and set(left.indices) == set(indices)):
+        return False
+    return bool(right == left.base[left.indices[::-1]] and indices[0].size == indices[1].size)
+
+
+def separated(term: sp.Expr, indices: list[Index]) -> sp.Expr:
+    """The sum of a product, with factors that share no index in separate sums."""
+    groups: list[tuple[sp.Expr, list[Index]]] = [(factor, []) for factor in sp.Mul.make_args(term)]
+    for index in indices:
+        inside = [(body, summed_over) for body, summed_over in groups if body.has(index)]
+        merged = sp.Mul(*(body for body, _ in inside)), [index, *(k for _, summed_over in inside for k in summed_over)]
+        groups = [group for group in groups if group not in inside] + [merged if inside else (index.size, [])]
+    return distribute(sp.Mul(*(summed(*group) for group in groups)))

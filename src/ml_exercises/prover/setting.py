@@ -7,8 +7,8 @@ from typing import Any
 
 import sympy as sp
 
-from .names import NAMED, RANGING, address, free_uses, name_of, outer_range, parts
-from .objects import DerivationError, Entry, ForAll
+from .names import NAMED, RANGING, address, declared_sign, free_uses, name_of, outer_range, parts
+from .objects import DerivationError, Entry, ForAll, Gradient
 
 
 @dataclass(frozen=True)
@@ -67,17 +67,22 @@ class Setting:
         hypotheses = [claim if isinstance(claim, ForAll) else sp.sympify(claim, strict=True) for claim in given]
         return cls(claims, hypotheses, in_use(read_definitions(where), [*hypotheses, *claims.values()]))
 
-    def formulas(self) -> Iterator[tuple[Any, frozenset[str]]]:
+    def scopes(self) -> Iterator[tuple[Any, frozenset[str]]]:
         """Everything that is written, each with the names of its parameters."""
         for claim in (*self.given, *self.claims.values()):
             yield claim, frozenset()
         for definition in self.definitions.values():
-            yield definition.key, definition.bound
-            yield definition.body, definition.bound
+            yield sp.Tuple(definition.key, definition.body), definition.bound
+
+    def behind(self, use: sp.Basic) -> list[sp.Basic]:
+        """What the definition of a name depends on besides its arguments, directly or through other definitions."""
+        definition = self.definitions.get(name_of(use))
+        direct = free_uses(definition.body, definition.bound) if definition else []
+        return list(dict.fromkeys([*direct, *(further for inside in direct for further in self.behind(inside))]))
 
     @cached_property
     def parts(self) -> list[tuple[Any, frozenset[str]]]:
-        return [part for formula, bound in self.formulas() for part in parts(formula, bound)]
+        return [part for formula, bound in self.scopes() for part in parts(formula, bound)]
 
     @cached_property
     def unknowns(self) -> dict[str, sp.Basic]:
@@ -102,6 +107,22 @@ class Setting:
     @cached_property
     def sizes(self) -> list[sp.Symbol]:
         """The free symbols that the lengths depend on."""
-        behind = in_use(self.definitions, self.lengths).values()
-        uses = [*self.lengths, *(use for d in behind for use in free_uses(d.body, d.bound))]
+        uses = [*self.lengths, *(use for length in self.lengths for use in self.behind(length))]
         return list(sp.ordered({use for use in uses if use.is_Symbol and name_of(use) in self.unknowns}))
+
+    @cached_property
+    def variables(self) -> set[str]:
+        """The names that something is differentiated by."""
+        names = set()
+        for part, _ in self.parts:
+            if isinstance(part, sp.Derivative):
+                names |= {name_of(variable) for variable, _ in part.variable_count}
+            elif isinstance(part, Gradient):
+                names.add(name_of(part.args[1]))
+        return names
+
+    @cached_property
+    def closed_variables(self) -> set[str]:
+        """The variables whose declared range has an end, where a derivative must still look to both sides."""
+        closed = ("nonnegative", "nonpositive")
+        return {name for name, use in self.unknowns.items() if name in self.variables and declared_sign(use) in closed}

@@ -1,4 +1,4 @@
-"""Sums of symbolic length, stored so that the names of their indices do not matter."""
+"""The scalars that only translated formulas hold: above all, sums of symbolic length."""
 
 from functools import cmp_to_key
 from itertools import permutations
@@ -32,10 +32,34 @@ class Total(sp.Expr):
         total.depth = depth
         return total
 
+    @property
+    def body(self) -> sp.Expr:
+        return self.args[0]
+
+    @property
+    def limits(self) -> tuple[sp.Tuple, ...]:
+        return self.args[1:]
+
     def opened(self) -> tuple[sp.Expr, list[Index]]:
         """The body at fresh indices, and those indices."""
-        fresh = {name: Index(size) for name, size in self.args[1:]}
-        return self.args[0].xreplace(fresh), list(fresh.values())
+        fresh = {name: Index(size) for name, size in self.limits}
+        return self.body.xreplace(fresh), list(fresh.values())
+
+
+class Exp(sp.Function):
+    """An exponential that sympy leaves alone; likewise Log."""
+
+    is_positive = True
+
+
+class Log(sp.Function):
+    is_real = True
+
+
+class WholePower(sp.Function):
+    """A base of any sign, to a whole power that is not a number. Every other such power has a positive base."""
+
+    is_real = True
 
 
 def summed(body: sp.Expr, indices: list[Index]) -> sp.Expr:
@@ -49,7 +73,12 @@ def outermost(e: sp.Basic, kind: type, skip: tuple[type, ...] = (Total,)) -> lis
     return list(dict.fromkeys(part for arg in e.args for part in outermost(arg, kind, skip)))
 
 
+def is_free(e: sp.Basic) -> bool:
+    """Whether e holds none of the names that a Total gives its indices."""
+    return not any(symbol.name.startswith("#") for symbol in e.atoms(sp.Symbol))
+
+
 def subscripts(e: sp.Basic) -> list[sp.Expr]:
     """The whole-number subscripts in e, leaving out those that a sum inside e binds."""
     found = {index for item in e.atoms(sp.Indexed) for index in item.indices if index.is_integer}
-    return list(sp.ordered(index for index in found if not any(s.name[0] == "#" for s in index.atoms(sp.Symbol))))
+    return list(sp.ordered(filter(is_free, found)))
