@@ -1,6 +1,6 @@
 // A link lands on its target, whatever folds that is in, and closes the drawer that it was chosen from.
 (() => {
-  const targetOf = (hash) => hash.length > 1 && document.getElementById(hash.slice(1)); // the book's ids are ASCII
+  const targetOf = (hash) => (hash ? document.getElementById(hash.slice(1)) : null); // the book's ids are ASCII
 
   async function land(target) {
     if (!target) return;
@@ -12,9 +12,9 @@
     start.scrollIntoView();
   }
 
-  // After Back or Reload the browser restores the reader's own place, which is better than the link's.
+  // After Back or Reload the browser restores the reader's own place, which is better unless its fold has closed.
   const returning = performance.getEntriesByType("navigation")[0]?.type !== "navigate";
-  if (!returning || targetOf(location.hash)?.closest?.("details, .fold")) land(targetOf(location.hash));
+  if (!returning || targetOf(location.hash)?.closest("details, .fold")) land(targetOf(location.hash));
   addEventListener("hashchange", () => land(targetOf(location.hash)));
 
   document.addEventListener("click", (event) => {
