@@ -12,7 +12,7 @@ import nbformat
 import yaml
 from jupyter_cache import get_cache
 
-from build_book import fill_cache, jupyter_book
+from build_book import fill_cache, jupyter_book, only_build
 from loader import ROOT, chapters, read
 from ml_exercises.publishing import paper
 from ml_exercises.publishing.cells import role
@@ -108,6 +108,7 @@ def build(name: str) -> None:
 if __name__ == "__main__":
     if not (shutil.which("xelatex") and shutil.which("latexmk")):
         sys.exit(INSTALL)
-    fill_cache(ROOT)
-    build("problems")
-    build("book")
+    with only_build(ROOT):
+        fill_cache(ROOT)
+        build("problems")
+        build("book")
