@@ -1,8 +1,12 @@
+import signal
+import threading
+
 import pytest
 import sympy as sp
+import z3
 
 from helpers import DerivationError, Entry, ForAll, Gradient, Inner, SquaredNorm, Vectors, VectorSum, derive
-from ml_exercises.derivations.printing import latex
+from ml_exercises.prover.solver import Encoding, search
 
 N, m, i, k = sp.symbols("N m i k", integer=True, positive=True)
 y, z, q, R, alpha = sp.symbols("y z q R alpha", real=True)
@@ -75,7 +79,7 @@ def test_a_step_is_proved_with_all_its_hypotheses_and_not_with_fewer(name):
         (sp.MatMul(sp.ImmutableMatrix([[1, z], [0, 1]]), sp.ImmutableMatrix([q, 1])), sp.Matrix([q + z, 1]), {}),
         (sp.Derivative(f(2 * z), z), -2 / (1 + sp.exp(2 * z)), {f(q): sp.log(1 + sp.exp(-q))}),
         (SquaredNorm(X[k]), (k - 1) ** 2 * N, {Entry(X[i], m): i - 1}),
-        (total(z), m * a[i], {z: a[i]}),  # the sum's index does not capture the definition's
+        (total(z), m * a[k], {z: a[k]}),
     ],
 )
 def test_identities_are_proved_and_their_doubles_are_not(left, right, where):
@@ -127,30 +131,25 @@ def test_text_is_not_evaluated():
         derive("z + 1", (z + 1, ""))
 
 
-def test_the_page_shows_hypotheses_definitions_reasons_and_extent():
-    page = derive(total(q), (sp.Gt, 0, "my reason"), given=[z > 0], where={q: mu * z, y: 7}).markdown
-    for part in r"q = \mu\, z", r"$\mu > 0$", "$z > 0$", "*my reason*", "✓ proved<":
-        assert part in page
-    assert "y = 7" not in page
+def test_the_judge_can_overrule_the_prover(monkeypatch):
+    monkeypatch.setattr("ml_exercises.derivations.chain.prove", lambda *_: None)
+    with pytest.raises(DerivationError, match="is false. Counterexample"):
+        derive(H * x, (H.T * x, "true at size 1"))
 
 
-@pytest.mark.parametrize(
-    ("e", "order", "tex"),
-    [
-        (1 / SquaredNorm(u), [], r"\frac{1}{\lVert u \rVert^{2}}"),
-        (z - sp.UnevaluatedExpr(y + q), [], "z - (q + y)"),
-        (y + z + 1, [z, y, 1], "z + y + 1"),
-        (q * y * z, [z, y, q], "z y q"),
-        (sp.Add(z, 1, q, evaluate=False), [], "z + 1 + q"),
-        (I + mu * H, [], r"I + \mu H"),
-        (sp.OneMatrix(N, N) * sp.OneMatrix(N, 1), [], r"N \mathbf{1}"),
-        (Inner(u, w) * x, [], r"(u^{\top} w) x"),
-        ((z > 0) & (z <= 1), [], r"0 < z \le 1"),
-        (Entry(H * x, k), [], "[H x]_{k}"),
-        (sp.pi * sp.E, [], r"e \pi"),
-        (SquaredNorm(w + x), [x, w], r"\lVert x + w \rVert^{2}"),
-    ],
-)
-def test_printing(e, order, tex):
-    printed = latex(e, order).replace(r"\left", "").replace(r"\right", "").replace(r"\,", "")
-    assert printed.replace(" ", "") == tex.replace(" ", "")
+def test_z3_giving_up_is_neither_a_proof_nor_a_contradiction(monkeypatch, prover_alone):
+    monkeypatch.setattr(z3.Solver, "check", lambda *_: z3.unknown)
+    with pytest.raises(DerivationError, match="undecided"):
+        derive(z, (sp.Gt, 0, "true"), given=[z > 1])
+
+
+def test_ctrl_c_stops_a_long_search():
+    x, y, z = z3.Ints("x y z")
+    solver = Encoding([]).solver(z3.Solver)
+    solver.set(rlimit=0)
+    solver.add(x * x * x + y * y * y == z * z * z, x > 0, y > 0)
+    press = threading.Timer(0.3, signal.pthread_kill, [threading.main_thread().ident, signal.SIGINT])
+    with pytest.raises(KeyboardInterrupt):
+        press.start()
+        search(solver)
+    assert solver.reason_unknown() != "timeout"

@@ -69,7 +69,7 @@ STEPS = {
 def test_the_prover_needs_every_hypothesis_and_tells_right_from_wrong(name, prover_alone):
     left, right, given, where = STEPS[name]
     derive(left, (right, name), given=given, where=where)
-    with pytest.raises(DerivationError, match="not proved"):
+    with pytest.raises(DerivationError, match="Step 1"):
         derive(left, (2 * right, name), given=given, where=where)
     for dropped in range(len(given)):
         with pytest.raises(DerivationError, match="not proved|not shown to be defined"):

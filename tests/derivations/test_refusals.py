@@ -77,6 +77,7 @@ REFUSED = [
     case(D(f(c[1]), c[1]), 1, "no derivative", where={f(z): sp.Max(0, z)}),
     case(D(f(t), t), 0, "no derivative", where={f(z): sp.sign(z)}),
     case(D(z**whole, z), whole * z ** (whole - 1), "defined|no derivative", given=[whole >= 0]),
+    case(D(sp.Symbol("i", nonpositive=True) * total(a[j], j), sp.Symbol("i", nonpositive=True)), 0, "not proved"),
     # Whole powers
     case(z**whole * z, z ** (whole + 1), "not shown to be defined"),
     case(z**k, 0, "not proved", sp.Ge),
@@ -111,6 +112,7 @@ REFUSED = [
 
 PROVED = [
     case(U(x.T * x), SquaredNorm(x)),
+    case(x, sp.OneMatrix(n, 1), where={Entry(x, i): sp.ImmutableMatrix([[1]])}),
     case(f(w), Inner(w, w), where={f(x): SquaredNorm(x)}),
     case(X * (Y * y + w), X * Y * y + X * w),
     case(Inner(x, y), Inner(y, x), where={m: n}),
@@ -131,6 +133,7 @@ PROVED = [
     case(z ** (k + 1), z**2 * z ** (k - 1)),
     case(z ** (whole + 1), z * z**whole, given=[z < 0]),
     case(z ** (2 * k), 0, relation=sp.Ge),
+    case(f(z**2), z ** (2 * k), where={f(q): q**k}, given=[z < 0]),
     case((-2 * z) ** k * (-1) ** k, 2**k * z**k),
     case(D(z ** (k + 1), z), (k + 1) * z**k),
 ]

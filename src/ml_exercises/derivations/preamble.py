@@ -85,23 +85,30 @@ def plainly_counting(setting: Setting) -> set[str]:
 
 
 def declarations(setting: Setting, tex: Typeset) -> Iterator[str]:
-    """What the symbols were declared to be. A size is introduced by a vector or matrix that has it."""
+    """What the symbols were declared to be, with those of one kind together."""
     silent = plainly_counting(setting)
-    matrices = [part for part, _ in setting.parts if isinstance(part, Member | sp.MatrixSymbol | sp.OneMatrix)]
     alike: dict[tuple[str, bool], list[str]] = {}
     for name, use in setting.unknowns.items():
-        if name in silent or use.is_Matrix:
+        if name in silent or use.is_Matrix or not (declared_sign(use) or use.is_integer):
             continue
-        if example := next((matrix for matrix in matrices if use in matrix.shape and use.is_positive), None):
-            shape = r" \times ".join(map(tex, example.shape[:1] if example.cols == 1 else example.shape))
-            yield rf"${tex(example)} \in \mathbb{{R}}^{{{shape}}}$"
-        elif declared_sign(use) or use.is_integer:
-            kind = declared_sign(use), bool(use.is_integer)
-            if use.is_Symbol:
-                alike.setdefault(kind, []).append(tex(use))
-            else:
-                yield f"every {declaration([tex(use)], *kind)}"
+        kind = declared_sign(use), bool(use.is_integer)
+        if example := size_by_example(use, setting, tex):
+            yield example
+        elif use.is_Symbol:
+            alike.setdefault(kind, []).append(tex(use))
+        else:
+            yield f"every {declaration([tex(use)], *kind)}"
     yield from (declaration(names, *kind) for kind, names in alike.items())
+
+
+def size_by_example(size: sp.Basic, setting: Setting, tex: Typeset) -> str:
+    """x ∈ Rⁿ says both that n is a positive integer and what it counts. Empty if nothing has that size."""
+    for matrix, _ in setting.parts:
+        if isinstance(matrix, Member | sp.MatrixSymbol | sp.OneMatrix) and size in matrix.shape:
+            shape = matrix.shape[:1] if matrix.cols == 1 else matrix.shape
+            exponent = r" \times ".join(map(tex, shape))
+            return rf"${tex(matrix)} \in \mathbb{{R}}^{{{exponent}}}$"
+    return ""
 
 
 def declaration(names: Sequence[str], sign: str, whole: bool) -> str:

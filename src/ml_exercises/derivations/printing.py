@@ -188,7 +188,10 @@ class Printer(LatexPrinter):
 
     def _print_Float(self, e: sp.Float) -> str:
         digits, _, exponent = decimal(e).partition("e")
-        return rf"{digits} \cdot 10^{{{int(exponent)}}}" if exponent else digits
+        if not exponent:
+            return digits
+        power = f"10^{{{int(exponent)}}}"
+        return power if digits == "1" else rf"{digits} \cdot {power}"
 
     def _print_Piecewise(self, e: sp.Piecewise) -> str:
         def case(value: sp.Basic, condition: sp.Basic) -> str:

@@ -104,9 +104,11 @@ class Normaliser:
     def whole_power(self, base: sp.Expr, exponent: sp.Expr) -> sp.Expr:
         if exponent.is_Integer or self.entails(base > 0):
             return self.power(base, exponent)
-        if base.is_Mul or (base.is_Rational and base not in (0, -1)):
+        if base.is_Mul or (base != -1 and self.entails(base < 0)):
             factors = base.args if base.is_Mul else (-base, sp.S.NegativeOne)
             return distribute(sp.Mul(*(self.whole_power(factor, exponent) for factor in factors)))
+        if base.is_Pow and base.exp.is_Integer:
+            return self.power(self.whole_power(base.base, exponent), base.exp)
         return self.split_exponent(base, exponent)
 
     def split_exponent(self, base: sp.Expr, exponent: sp.Expr) -> sp.Expr:

@@ -62,7 +62,7 @@ class Prover:
 
     def declared_signs(self, e: sp.Basic) -> list[sp.Basic]:
         uses = sp.ordered(filter(is_free, e.atoms(sp.Symbol, sp.Indexed))) if self.signs else ()
-        named = ((use.base.name if use.is_Indexed else use.name, use) for use in uses)
+        named = ((use.base.name if use.is_Indexed else use.name, use) for use in uses if not isinstance(use, Index))
         return [self.signs[name](use, 0) for name, use in named if name in self.signs]
 
     def signs_of_sums(self, e: sp.Basic) -> list[sp.Basic]:

@@ -30,7 +30,8 @@ class Rule:
     def isolating(cls, left: sp.Expr, right: sp.Expr, free: list[Index], entails: Callable[[sp.Basic], bool]) -> "Rule":
         """Replace the term with the most entries, whatever scales it. On a hypothesis such as c v = H v, this loops."""
         term = max(sp.ordered(sp.Add.make_args(left)), key=lambda t: t.count(sp.Indexed))
-        coefficient, pattern, inner = sp.S.One, sp.S.One, []
+        coefficient = pattern = sp.S.One
+        inner: list[Index] = []
         for factor in sp.Mul.make_args(term):
             if not factor.has(*free) and entails(sp.Ne(factor, 0)):
                 coefficient *= factor

@@ -139,6 +139,7 @@ class Translator:
         values: list[Value] = [partial(self, argument) for argument in arguments]
         if isinstance(definition.key, Entry):
             values += map(constant, place)
+            i = j = ONE  # the body is that one entry
         if len(values) != len(definition.parameters):
             raise DerivationError(f"{e} does not have the arguments that its definition has.")
         bound = dict(zip(map(name_of, definition.parameters), values, strict=True))
@@ -176,7 +177,7 @@ class Translator:
             raise DerivationError(f"{e} is beyond the checker, which takes powers and roots up to {HIGHEST_POWER}.")
         if exponent.is_integer:
             self.need(sp.Or(exponent >= 0, sp.Ne(base, 0)), e)
-            if not exponent.is_Integer and not self.holds(base > 0):
+            if not exponent.is_Integer:
                 return WholePower(base, exponent)
         elif exponent.is_Rational and exponent > 0 and not self.varies(base):  # a derivative needs both sides of 0
             self.need(base >= 0, e)
