@@ -24,6 +24,7 @@ sphinx:
       - sphinx_copybutton
       - sphinx_external_toc
       - ml_exercises.publishing.pages
+      - ml_exercises.teaching.downloads
     myst_enable_extensions: [dollarmath, tasklist]
     myst_enable_checkboxes: true  # a reader can tick a task list
     myst_heading_anchors: 4  # lets a link name a heading of another chapter

@@ -19,7 +19,7 @@ OPTIONS = [
     "--LabApp.news_url=None",
     "--LabApp.extension_manager=readonly",
 ]
-NUMBERS = [3, 5]
+NUMBERS = [3, 5, 13]
 PANEL = "window.jupyterapp.shell.currentWidget"
 
 
@@ -69,7 +69,9 @@ def lab(page, tmp_path):
     folder = tmp_path / "my work"
     settings = {f"JUPYTER_{kind}_DIR": str(tmp_path / kind) for kind in ("CONFIG", "RUNTIME", "DATA")}
     command = [Path(sys.executable).with_name("ml-exercises"), folder, "--chapters", *map(str, NUMBERS)]
-    with subprocess.Popen([*command, "--lab", *OPTIONS], env=os.environ | settings, stderr=subprocess.DEVNULL) as server:
+    with subprocess.Popen(
+        [*command, "--lab", *OPTIONS], env=os.environ | settings, stderr=subprocess.DEVNULL
+    ) as server:
         try:
             while server.poll() is None and not list(tmp_path.glob("RUNTIME/jpserver-*-open.html")):
                 time.sleep(0.2)
@@ -126,3 +128,21 @@ def test_scratch_cells_change_no_verdict_and_survive_a_restart(lab):
     lab.type_at_end(turn, " + n")
     expect(turn.locator(".jp-OutputArea")).to_contain_text("Wrong")
     assert not errors(lab.saved(path))
+
+
+def test_an_edited_experiment_shows_its_result_before_any_claim_fails(lab):
+    path = lab.open(13, "Worked notebook")
+    lab.page.set_viewport_size({"width": 1280, "height": 30_000})
+    lab.command("notebook:run-all-cells")
+    assert not errors(lab.saved(path))
+    slider = lab.notebook.locator(".book-figure:has(input)").first
+    slider.locator("input").press("Home")
+    expect(slider.locator("img").first).to_be_visible()
+
+    [original] = [cell.source for cell in read(path).cells if "mu=0.7, steps=2000" in cell.source]
+    experiment = lab.cell("rank_one_descent(wine, start")
+    for edit, failures in ("mu=0.7, steps=3", 1), ("mu=0.5, steps=2000", 0):
+        experiment.locator(".cm-content").fill(original.replace("mu=0.7, steps=2000", edit))
+        lab.page.keyboard.press("Control+Enter")
+        expect(experiment.locator(".jp-OutputArea").get_by_text("This no longer holds: this")).to_have_count(failures)
+        expect(experiment.locator(".jp-OutputArea table")).to_be_visible()
