@@ -75,8 +75,13 @@ def test_every_exported_notebook_runs(reader):
     assert len(reader.outputs("my book/*/*.ipynb")) == 2 * (len(chapters()) + 1)
 
 
-def test_the_homework_command_is_installed(reader):
-    assert "mark" in reader.run("ml-homework", "--help")
+def test_homework_is_set_and_marked(reader):
+    (reader.home / "class.csv").write_text("Name\nAda\nBruno\n")
+    reader.run("ml-homework", "set", "week", "--chapters", "3", "--students", "class.csv")
+    (reader.home / "returned").mkdir()
+    shutil.copy(min(reader.home.glob("week/handouts/*.ipynb")), reader.home / "returned")
+    assert "Students: 2. Handed in: 1." in reader.run("ml-homework", "mark", "week", "returned")
+    assert len(list(reader.home.glob("week/feedback/*.html"))) == 2
 
 
 def test_chosen_chapters_build_into_the_same_pages(reader, wheel):

@@ -8,6 +8,7 @@ import nbformat
 import pytest
 import yaml
 
+from execute import execute
 from loader import ROOT, chapters, read
 from ml_exercises.commands.export import main
 from ml_exercises.publishing.cells import question_name, role
@@ -124,6 +125,18 @@ def test_a_first_release_handout_gives_way_to_its_worksheet_unless_changed(tmp_p
     handout.write_text(json.dumps(notebook))
     main([str(tmp_path), "--no-solutions", "--chapters", "3"])
     assert handout.exists() == changed and (tmp_path / "worksheets" / THREE.name).exists()
+
+
+def test_a_stored_folder_is_still_understood_and_its_worksheet_still_runs(tmp_path):
+    shutil.copytree(SAMPLES / "reader-folders" / "record-format-1", tmp_path, dirs_exist_ok=True)
+    sheet = tmp_path / "worksheets" / THREE.name
+    answered = sheet.read_bytes()
+    main([str(tmp_path), "--chapters", "3"])
+    assert sheet.read_bytes() == answered and "Worked notebook" in markdown_of(tmp_path / "start.ipynb")
+    run = execute(sheet, read(sheet))
+    shown = [json.dumps(cell.outputs) for cell in run.notebook.cells if cell.source.startswith("%%your_turn")]
+    assert not run.failure and [text for text in shown if "No answer yet" not in text and "Right" not in text] == []
+    assert sum("Right." in text for text in shown) == 1
 
 
 def test_worksheets_alone_in_a_folder_that_has_solutions_say_so(tmp_path, capsys):
