@@ -12,6 +12,7 @@ from ml_exercises.publishing.cells import roles
 SWAPS: dict[type, type] = {ast.Add: ast.Sub, ast.Sub: ast.Add, ast.Lt: ast.Gt, ast.Gt: ast.Lt}
 SWAPS |= {ast.LtE: ast.GtE, ast.GtE: ast.LtE, ast.Eq: ast.NotEq, ast.NotEq: ast.Eq}
 RELATIONS = {"Le": "Ge", "Ge": "Le", "Lt": "Gt", "Gt": "Lt", "Ne": "Eq"}
+PLACES = {"setup": "formula", "derivation": "formula", "references": "reference", "function": "function"}
 
 
 @dataclass(frozen=True)
@@ -26,15 +27,14 @@ class Fault:
 def claims(node: ast.AST) -> Iterator[ast.AST]:
     """The nodes that state something. Checks, messages, layout and the list of wrong answers do not."""
     is_check = isinstance(node, ast.Assert) or (isinstance(node, ast.Call) and ast.unparse(node.func) == "compare")
-    is_layout = isinstance(node, ast.keyword) and node.arg in ("order", "slips", "symbols")
+    is_layout = isinstance(node, ast.keyword) and node.arg in ("order", "slips", "symbols", "working")
     if not (is_check or is_layout or isinstance(node, ast.Raise | ast.JoinedStr)):
         yield node
         for child in ast.iter_child_nodes(node):
             yield from claims(child)
 
 
-def variants(node: ast.AST) -> Iterator[tuple[ast.AST, str]]:
-    """Pairs of a node to replace and the code to put there."""
+def wrong_operations(node: ast.AST) -> Iterator[tuple[ast.AST, str]]:
     code = ast.unparse
     match node:
         case ast.BinOp(left, ast.Add() | ast.Sub() as op, right):
@@ -51,18 +51,33 @@ def variants(node: ast.AST) -> Iterator[tuple[ast.AST, str]]:
             yield node, f"({code(ast.Compare(left, [SWAPS[type(op)](), *ops], others))})"
         case ast.Attribute(ast.Name("sp"), name) if name in RELATIONS:
             yield node, f"sp.{RELATIONS[name]}"
+
+
+def omissions(node: ast.AST) -> Iterator[tuple[ast.AST, str]]:
+    """A hypothesis, a refusal or one rule of `checked` goes missing."""
+    match node:
         case ast.keyword("given", ast.List(items) as hypotheses):
             for dropped in items:
-                yield hypotheses, code(ast.List([item for item in items if item is not dropped]))
+                yield hypotheses, ast.unparse(ast.List([item for item in items if item is not dropped]))
         case ast.If(test, [ast.Raise()], []):
             yield test, "False"
         case ast.keyword(_, ast.Tuple([_, ast.Constant(str(words)) as rules])):
             for rule in sorted(RULES.keys() & words.split()):
                 yield rules, repr(words.replace(rule, ""))
+
+
+def wrong_numbers(node: ast.AST) -> Iterator[tuple[ast.AST, str]]:
+    match node:
         case ast.Call(ast.Name("Answer"), [reference]):
             for part in ast.walk(reference):
                 if isinstance(part, ast.Constant) and isinstance(part.value, int | float):
                     yield part, str(part.value + 1)
+
+
+def variants(node: ast.AST) -> Iterator[tuple[ast.AST, str]]:
+    """Pairs of a node to replace and the code to put there."""
+    for kind in wrong_operations, omissions, wrong_numbers:
+        yield from kind(node)
 
 
 def replaced(source: str, node: ast.AST, code: str) -> str:
@@ -75,12 +90,7 @@ def replaced(source: str, node: ast.AST, code: str) -> str:
 
 def all_faults(path: Path) -> Iterator[Fault]:
     for number, (role, cell) in enumerate(roles(read(path).cells)):
-        source, tags = cell["source"], cell["metadata"].get("tags", [])
-        if cell["cell_type"] != "code" or role == "turn" or "plt." in source:
-            continue
-        is_symbolic = role == "setup" or any(word in source for word in ("derive(", "show(", "sp."))
-        place = "function" if "function" in tags else "reference" if "answers" in tags else "formula" * is_symbolic
-        for node in claims(ast.parse(source)) if place else ():
+        for node in claims(ast.parse(cell["source"])) if role in PLACES else ():
             for old, new in variants(node):
                 change = f"cell {number + 1}, line {getattr(old, 'lineno', 0)}: {ast.unparse(old)}  ->  {new}"
-                yield Fault(path, number, place, replaced(source, old, new), change)
+                yield Fault(path, number, PLACES[role], replaced(cell["source"], old, new), change)

@@ -2,6 +2,7 @@
 
 import argparse
 import multiprocessing
+import shutil
 import signal
 import sys
 import warnings
@@ -45,9 +46,8 @@ def outcome(fault: Fault) -> tuple[Fault, str]:
     warnings.simplefilter("error", RuntimeWarning)
     signal.signal(signal.SIGPROF, hung)
     signal.setitimer(signal.ITIMER_PROF, CPU_SECONDS)
-    # Pixels and the wording of a refusal take half the time, and catch nothing.
+    # Pixels take much of the time, and catch nothing.
     patch("helpers.plots.rendered", lambda fig: Image.new("RGB", (1, 1))).start()
-    patch("ml_exercises.derivations.chain.counterexample", return_value="").start()
     with redirect_stdout(StringIO()), redirect_stderr(StringIO()), TemporaryDirectory() as copy:
         try:
             loader.run([cell for cell in notebook.cells if cell.cell_type == "code"])
@@ -58,6 +58,7 @@ def outcome(fault: Fault) -> tuple[Fault, str]:
         pattern = "test_your_turn.py" if fault.place == "reference" else f"chapters/test_{fault.path.name[:2]}_*.py"
         tests = [str(path) for path in (loader.ROOT / "tests").glob(pattern)]
         if fault.place != "formula" and tests:
+            shutil.copytree(loader.ROOT / "tests" / "typed", Path(copy, "tests", "typed"))
             loader.ROOT = Path(copy)
             (loader.ROOT / "book").mkdir()
             nbformat.write(notebook, loader.ROOT / "book" / fault.path.name)

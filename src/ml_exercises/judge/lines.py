@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from .vocabulary import Vocabulary
 
 MOST_LINES = 12
+LONGEST_LABEL = 16  # tokens
 TALLEST_TREE = 80
 REVERSED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "=": "=", "!=": "!="}
 
@@ -59,11 +60,11 @@ class Reader:
     def tokens(self, text: str) -> list[Token]:
         return tokenise(text, self.letters)
 
-    def is_label(self, tokens: list[Token]) -> bool:
+    def is_label(self, tokens: list[Token], sign: str) -> bool:
         """The question's own left side, or anything else that can only be a name for the answer, such as J(α)."""
         if not tokens or bare(tokens) == self.label or (tokens[0].text == "grad" and "_" not in texts(tokens)):
             return True
-        if tokens[0].is_number or len(split(tokens, "+", "-", "if")) > 1:
+        if tokens[0].is_number or len(tokens) > LONGEST_LABEL or len(split(tokens, "+", "-", "if", "frac")) > 1:
             return False
         try:
             tree = Parser(tokens, self.vocabulary).formula_in(tokens).tree
@@ -71,7 +72,7 @@ class Reader:
             return True
         except Unreadable:
             return False
-        return tree[0] == "name" and tree[1] in self.spare
+        return sign == "=" and tree[0] == "name" and tree[1] in self.spare
 
     def lines(self, tokens: list[Token]) -> list[Line]:
         parser = Parser(tokens, self.vocabulary)
@@ -81,7 +82,7 @@ class Reader:
             return [Line("", listed([values]), (tokens[0].span[0], tokens[-1].span[1]))]
         signs = [k for k in outermost(tokens) if tokens[k].text in RELATIONS]
         sign = ""
-        if signs and self.is_label(tokens[: signs[0]]):
+        if signs and self.is_label(tokens[: signs[0]], tokens[signs[0]].text):
             sign, tokens = tokens[signs[0]].text, tokens[signs[0] + 1 :]
         elif len(signs) == 1 and self.label and bare(tokens[signs[0] + 1 :]) == self.label:
             sign, tokens = REVERSED[tokens[signs[0]].text], tokens[: signs[0]]

@@ -144,11 +144,12 @@ def fraction(parser: Parser) -> Formula:
         parser.advance()
         return shapes.divide(Formula(number(int(digits[0]))), Formula(number(int(digits[1]))))
     above, below = [parser.enclosed() if parser.sees("{") else [parser.advance()] for _ in range(2)]
-    if is_differential(parser, above[0]) and below[0].text == "d" and texts(above[1:2]) in ([], ["^"]):
+    mark = [token for token in above if token.text not in "{}"]
+    if texts(mark) in (["d"], ["d", "^", "2"]) and is_differential(parser, mark[0]) and below[0].text == "d":
         variable = parser.formula_in(below[1:])
-        if len(above) == 1:
+        if len(mark) == 1:
             return differentiated(parser, start, variable, 1)
-        if "2" in texts(above) and variable.tree[0] == "power" and variable.tree[2] == number(2):
+        if variable.tree[0] == "power" and variable.tree[2] == number(2):
             return differentiated(parser, start, Formula(variable.tree[1]), 2)
     return parser.built(start, shapes.divide, parser.formula_in(above), parser.formula_in(below))
 

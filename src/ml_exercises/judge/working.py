@@ -46,10 +46,13 @@ def false_step(trial: Trial, sign: str, above: Tree, below: Tree, gaps_allowed: 
         ties = agree(right, left, tolerance)
         if sign == "!=":
             return not all(ties)
-        # Far from the origin, a true gap such as exp(-400) is lost in rounding.
-        orders = (*ORDERS[sign], 0) if evaluator.point["spread"] == "wide" else ORDERS[sign]
-        pairs = zip(entries(left), entries(right), ties, strict=True)
-        return all((0 if tie else 1 if a > b else -1) in orders for a, b, tie in pairs)
+        for a, b, tie in zip(entries(left), entries(right), ties, strict=True):
+            if not tie and (1 if a > b else -1) not in ORDERS[sign]:
+                return False
+            # A strict inequality fails only at an exact tie. Far out, rounding hides a true gap such as exp(-400).
+            if sign in ("<", ">") and evaluator.point["spread"] != "wide" and trial.numbers.total([a, -b]) == 0:
+                return False
+        return True
 
     kinked = [above, below] if sign == "=" else [["relation", "<=", above, below]]
     return trial.first_failure(follows, kinked, tolerance, gaps_allowed)
