@@ -15,7 +15,8 @@ from jupyter_cache import get_cache
 from build_book import fill_cache, jupyter_book, only_build
 from loader import ROOT, chapters, read
 from ml_exercises.publishing import paper
-from ml_exercises.publishing.cells import role
+from ml_exercises.publishing.cells import question_name, role
+from ml_exercises.publishing.questions import compiled
 
 OUTPUT = ROOT / "_build" / "pdf"
 INSTALL = """`make pdf` needs XeLaTeX, latexmk and the GNU FreeFont fonts. On Debian or Ubuntu:
@@ -49,6 +50,15 @@ def name_frames(notebook: Any) -> None:
                 caption["text/markdown"] += f" (One frame of a slider: {frame[1]}.)"
 
 
+def spell_out_questions(path: Path, notebook: Any) -> None:
+    """On paper no box shows that a prompt is a question, or holds its choices."""
+    for cell in notebook.cells:
+        if role(cell) == "question":
+            choices = compiled(path)["questions"][question_name(cell)].get("choices") or []
+            options = [re.sub(r"([\\`*_$<\[])", r"\\\1", text) for text in choices]  # they are plain text
+            cell.source = f"**Question.** {cell.source}\n\n" + "\n".join(f"- [ ] {text}" for text in options)
+
+
 def settings(name: str, handout: bool) -> dict[str, Any]:
     config = yaml.safe_load((ROOT / "_config.yml").read_text("utf-8"))
     config["execute"]["execute_notebooks"] = "off"
@@ -59,6 +69,7 @@ def settings(name: str, handout: bool) -> dict[str, Any]:
     sphinx["extensions"] = [*general, paper.__name__]
     sphinx["latex_elements"] = paper.ELEMENTS | (paper.HANDOUT_ELEMENTS if handout else {})
     sphinx["latex_additional_files"] = paper.CODE_FONTS
+    sphinx["latex_show_pagerefs"] = True
     return config
 
 
@@ -72,6 +83,7 @@ def stage(folder: Path, handout: bool) -> None:
         if handout:
             notebook.cells = statements(notebook)
         name_frames(notebook)
+        spell_out_questions(path, notebook)
         nbformat.write(notebook, folder / "book" / path.name)
     (folder / "_config.yml").write_text(yaml.safe_dump(settings(folder.name, handout)), "utf-8")
     if handout:

@@ -47,7 +47,7 @@ def list_files(app: Sphinx, doctree: nodes.document, docname: str) -> None:
         "pdfs": {name: label for name, label in PDFS.items() if (folder(app) / name).exists()},
         "chapters": {title: files for title, files in chapters.items() if files},
     }
-    doctree.next_node(nodes.section)[-1].append(html(app.builder.templates.render("download-list.html", context)))
+    doctree.next_node(nodes.section).append(html(app.builder.templates.render("download-list.html", context)))
 
 
 def name_wheel(app: Sphinx, doctree: nodes.document, docname: str) -> None:
