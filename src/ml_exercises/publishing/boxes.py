@@ -52,14 +52,16 @@ def question_for_page(data: Json) -> Json:
     return {
         "buttons": data.get("buttons", []),
         "choices": data.get("choices") or None,
+        "takesWorking": data.get("kind", "value") == "value",
         "data": literal,
         "edition": digest(literal),
     }
 
 
-def variant_for_page(variant: Json) -> Json:
+def variant_for_page(place: int, variant: Json) -> Json:
     return {
-        "id": digest(variant["statement"]),
+        # An attempt outlives a rewording of its statement, but is never shown under numbers with another answer.
+        "id": f"{place}-{digest(repr(variant['question'].get('reference')))}",
         "statement": MARKDOWN.render(variant["statement"]),
         "solution": MARKDOWN.render(variant["solution"]),
         "question": question_for_page(variant["question"]),
@@ -69,7 +71,7 @@ def variant_for_page(variant: Json) -> Json:
 def write_chapter(app: Sphinx, name: str, chapter: Json, runtime: str) -> None:
     practice = {}
     for problem, variants in chapter["practice"].items():
-        rendered = [variant_for_page(variant) for variant in variants]
+        rendered = [variant_for_page(place, variant) for place, variant in enumerate(variants)]
         practice[problem] = {"first": rendered[0], "file": write_on_demand(app, f"data/{name}.{problem}.js", rendered)}
     questions = {question: question_for_page(data) for question, data in chapter["questions"].items()}
     page = {"name": name, "runtime": runtime, "questions": questions, "practice": practice}

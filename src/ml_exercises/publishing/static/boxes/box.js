@@ -27,7 +27,9 @@ boxes.Box = (() => {
       this.element = element("div", { class: "box" }, entry, ...tools, this.reading, this.result);
 
       this.element.addEventListener("focusin", judge.warmUp);
-      this.field.input?.addEventListener("focus", () => this.field.text || fill(this.reading, feedback.invitation()));
+      this.field.input?.addEventListener("focus", () => {
+        if (!this.field.text) fill(this.reading, feedback.invitation(question));
+      });
       this.field.element.addEventListener("input", () => this.changed());
       this.field.element.addEventListener("keydown", (event) => {
         if (event.key !== "Enter" || (this.typed && !(event.shiftKey || event.ctrlKey || event.metaKey))) return;
@@ -36,13 +38,14 @@ boxes.Box = (() => {
       });
     }
 
-    restore({ text = "", verdict, edition }) {
+    // A question that was corrected since is judged again, but only on opening: two tabs could take turns for ever.
+    restore({ text = "", verdict, edition }, opening) {
       this.forget();
       this.field.text = text;
       fill(this.reading, []);
       if (!verdict) return;
-      if (edition === this.question.edition) this.show(verdict);
-      else this.check();  // the question has been corrected since
+      if (opening && edition !== this.question.edition) this.check();
+      else this.show(verdict);
     }
 
     forget() {
@@ -59,7 +62,7 @@ boxes.Box = (() => {
       if (!this.typed || turn !== this.turn) return;
       const verdict = await judge.ask("preview", this.question, text).catch(() => null);  // Check reports a failure
       if (verdict?.kind === "unreadable") await pause(LONG_PAUSE);
-      if (turn === this.turn) fill(this.reading, verdict ? feedback.preview(verdict, text) : []);
+      if (turn === this.turn) fill(this.reading, verdict ? feedback.preview(verdict, text, this.question) : []);
     }
 
     async check() {

@@ -6,7 +6,7 @@
     const prompt = element("div", { id: `prompt-${container.dataset.question}` }, ...container.childNodes);
     const box = new boxes.Box(container, data, prompt.id, (attempt) => record.set(key, attempt));
     container.append(prompt, box.element);
-    record.follow(key, (saved) => box.restore(saved));
+    record.follow(key, (saved, opening) => box.restore(saved, opening));
   }
 
   for (const container of document.querySelectorAll("[data-question]")) {

@@ -28,10 +28,12 @@ boxes.feedback = (() => {
     return verdict.kind === "unreadable" && verdict.span ? [...parts, place(text, verdict.span)] : parts;
   }
 
-  const invitation = () => [element("p", {}, "To have working checked too, start each further line with =, <= or >=.")];
+  function invitation({ takesWorking }) {
+    return takesWorking ? [element("p", {}, "You can show your working: start each new line with =, <= or >=.")] : [];
+  }
 
-  function preview(verdict, text) {
-    if (verdict.kind === "not attempted") return invitation();
+  function preview(verdict, text, question) {
+    if (verdict.kind === "not attempted") return invitation(question);
     const advice = verdict.kind === "unreadable" ? [element("p", {}, verdict.detail)] : [];
     return [...reading(verdict, text), ...advice];
   }

@@ -17,7 +17,7 @@ boxes.practice = (container, key, { first, file }) => {
     record.set(key, { ...attempt, variant: current.id, solved });
   }
 
-  function show(variant, attempt) {
+  function show(variant, attempt, opening = false) {
     if (variant.id !== current?.id) {
       current = variant;
       statement.innerHTML = variant.statement;  // the book's own HTML, made when it was built
@@ -29,7 +29,7 @@ boxes.practice = (container, key, { first, file }) => {
       earlier.element.replaceWith(box.element);
       book.typeset(statement);
     }
-    box.restore(attempt);
+    box.restore(attempt, opening);
   }
 
   async function renew() {
@@ -46,14 +46,14 @@ boxes.practice = (container, key, { first, file }) => {
     trouble.textContent = "Other numbers could not be loaded. Try again.";
   }
 
-  async function restore(saved) {
-    if (!saved.variant || saved.variant === first.id) return show(first, saved);
+  async function restore(saved, opening) {
+    if (!saved.variant || saved.variant === first.id) return show(first, saved, opening);
     const variant = (await boxes.load(file)).find(({ id }) => id === saved.variant);
-    if (variant) show(variant, saved);
+    if (variant) show(variant, saved, opening);
     else show(first, {});  // the book no longer has those numbers
   }
 
   fold.addEventListener("toggle", () => fold.open && book.typeset(solution));
   show(first, {});
-  record.follow(key, (saved) => restore(saved).catch(report));
+  record.follow(key, (saved, opening) => restore(saved, opening).catch(report));
 };

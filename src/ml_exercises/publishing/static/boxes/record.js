@@ -42,10 +42,14 @@ boxes.record = (() => {
     announce("replaced", start);
   }
 
-  // Calls `show` now, and whenever another tab or a clearing changes the entry.
+  // Calls `show(entry, true)` now, and `show(entry, false)` whenever another tab or a clearing changes the entry.
   function follow(key, show) {
-    events.addEventListener("replaced", ({ detail }) => key.startsWith(detail) && show(get(key)));
-    show(get(key));
+    events.addEventListener("replaced", ({ detail }) => key.startsWith(detail) && show(get(key), false));
+    try {
+      show(get(key), true);
+    } catch (error) {
+      console.error(error);  // a damaged entry must not cost the page its other boxes
+    }
   }
 
   function onAnyChange(listener) {
