@@ -1,78 +1,40 @@
-"""Random steps, true and false, and a way to evaluate them that shares nothing with the checker."""
+"""Random steps, true and false, and random points to try them at."""
 
-import math
-import operator
-from functools import reduce
-
-import numpy as np
 import sympy as sp
 
 from helpers import Entry, Inner, SquaredNorm, VectorSum
 
-n, i, j, k = sp.symbols("n i j k", integer=True, positive=True)
-s, t = sp.symbols("s t", real=True)
-p = sp.Symbol("p", positive=True)
-a, b = sp.IndexedBase("a"), sp.IndexedBase("b")
+n, m, i, j, k = sp.symbols("n m i j k", integer=True, positive=True)
+s, t, q, z = sp.symbols("s t q z", real=True)
+p, r = sp.Symbol("p", positive=True), sp.Symbol("r", nonnegative=True)
+a, b, F = sp.IndexedBase("a"), sp.IndexedBase("b"), sp.Function("F", real=True)
 u, v, A, B = (sp.MatrixSymbol(name, n, columns) for name, columns in zip("uvAB", (1, 1, n, n), strict=True))
+y, W = sp.MatrixSymbol("y", m, 1), sp.MatrixSymbol("W", m, n)
+held = sp.UnevaluatedExpr
+
+
+def total(term):
+    return sp.Sum(term, (i, 1, n))
 
 
 def random_point(rng, size):
-    """Small whole numbers, so that zeros, ties and singular points are common."""
-    shapes = {"s": (), "t": (), "a": size, "b": size, "u": (size, 1), "v": (size, 1)}
-    shapes |= {"A": (size, size), "B": (size, size)}
+    """Small whole numbers, so that zeros, ties and singular points are common. The two sizes mostly differ."""
+    rows = int(rng.integers(1, 4))
+    shapes = {"a": size + 1, "b": size, "u": (size, 1), "v": (size, 1), "y": (rows, 1)}
+    shapes |= {"A": (size, size), "B": (size, size), "W": (rows, size)}
     point = {name: rng.integers(-2, 3, shape).astype(float) for name, shape in shapes.items()}
-    return point | {"s": float(point["s"]), "t": float(point["t"]), "n": size, "p": float(rng.choice([0.5, 1, 3]))}
-
-
-def times(x, y):
-    return x @ y if np.ndim(x) and np.ndim(y) else x * y
-
-
-def value(e, point):
-    """Raises ArithmeticError or ValueError where e is undefined."""
-    if isinstance(e, sp.Symbol | sp.MatrixSymbol):
-        return point[e.name]
-    if e.is_Number or e.is_NumberSymbol:
-        return float(e)
-    if isinstance(e, sp.Indexed):
-        return float(point[e.base.name][int(value(e.indices[0], point)) - 1])
-    if isinstance(e, sp.Sum | sp.Product | VectorSum):
-        index, first, last = e.args[-1]
-        body = e.func(*e.args[:-1]) if len(e.args) > 2 else e.args[0]
-        terms = [value(body, point | {index.name: m}) for m in range(first, int(value(last, point)) + 1)]
-        return math.prod(terms) if isinstance(e, sp.Product) else sum(terms)
-    if isinstance(e, sp.Piecewise):  # sympy sums a Kronecker delta by itself when it multiplies a matrix
-        return value(e.subs({index: point[index.name] for index in (n, i, j, k) if index.name in point}), point)
-    x = [value(argument, point) for argument in e.args]
-    rules = {
-        sp.Add: lambda: reduce(operator.add, x),
-        sp.Mul: lambda: reduce(times, x),
-        sp.MatPow: lambda: np.linalg.matrix_power(x[0], int(x[1])),
-        sp.Pow: lambda: math.pow(*x),
-        sp.exp: lambda: math.exp(*x),
-        sp.log: lambda: math.log(*x),
-        sp.Abs: lambda: abs(*x),
-        sp.Max: lambda: max(x),
-        sp.KroneckerDelta: lambda: float(x[0] == x[1]),
-        sp.UnevaluatedExpr: lambda: x[0],
-        sp.Transpose: lambda: x[0].T,
-        sp.Identity: lambda: np.eye(int(x[0])),
-        sp.ZeroMatrix: lambda: np.zeros((int(x[0]), int(x[1]))),
-        Inner: lambda: float((x[0] * x[1]).sum()),
-        SquaredNorm: lambda: float((x[0] ** 2).sum()),
-        Entry: lambda: float(x[0][int(x[1]) - 1, int(x[2]) - 1 if len(x) > 2 else 0]),
-    }
-    return next(rule for kind, rule in rules.items() if isinstance(e, kind))()
+    point |= {name: float(rng.integers(-2, 3)) for name in "st"}
+    return point | {"n": size, "m": rows, "i": 1, "p": float(rng.choice([0.5, 1, 3])), "r": float(rng.integers(3))}
 
 
 class Steps:
     """Each method returns two expressions: equal ones, unless a tempting but wrong rule was drawn on the way."""
 
-    def __init__(self, rng):
-        self.rng = rng
+    def __init__(self, rng, risk=0.2):
+        self.rng, self.risk = rng, risk
 
     def pick(self, sound, unsound=()):
-        rules = unsound if unsound and self.rng.random() < 0.2 else sound
+        rules = unsound if unsound and self.rng.random() < self.risk else sound
         return rules[self.rng.integers(len(rules))]()
 
     def term(self, index):
@@ -82,6 +44,7 @@ class Steps:
         if not depth:
             return (self.pick([lambda: u, lambda: v, lambda: A * u]),) * 2
         (x, X), (y, Y), (c, C) = self.vector(depth - 1), self.vector(0), self.scalar(depth - 1)
+        c = c.replace(held, lambda inside: inside)  # sympy cannot multiply a matrix by a held scalar
         return self.pick(
             [
                 lambda: (c * (x - 2 * y), C * X - 2 * C * Y),
@@ -96,11 +59,7 @@ class Steps:
         if not depth:
             return (self.pick([lambda: s, lambda: t - 1, lambda: p, lambda: Inner(u, v), lambda: -s / 2]),) * 2
         (c, C), (d, D), (x, X) = self.scalar(depth - 1), self.scalar(0), self.vector(depth - 1)
-        f, g, held = self.term(i), self.term(i), sp.UnevaluatedExpr
-
-        def total(term):
-            return sp.Sum(term, (i, 1, n))
-
+        f, g = self.term(i), self.term(i)
         return self.pick(
             [
                 lambda: (held(c + d) ** 2, C**2 + 2 * C * D + D**2),
@@ -144,5 +103,74 @@ class Steps:
                 lambda: (sp.Lt, left, right + SquaredNorm(x)),  # fails only where x = 0
                 lambda: (sp.Le, left + sp.Sum(f, (i, 1, n)) ** 2, right + 3 * squares),  # true up to size 3
                 lambda: (sp.Le, left, right + Inner(x, A * x)),
+            ],
+        )
+
+    def shaped(self):
+        """Vectors of two sizes, and inverses."""
+        (x, X), I = self.vector(1), sp.Identity(n)
+        weight = self.pick([lambda: p, lambda: 1 + r], [lambda: r, lambda: s])
+        ridge, dual = W.T * W + weight * I, W * W.T + weight * sp.Identity(m)
+        return self.pick(
+            [
+                lambda: (W * (x + W.T * y), W * X + W * W.T * y),
+                lambda: (Inner(y, W * x), Inner(W.T * y, X)),
+                lambda: (sp.MatMul(sp.Inverse(ridge), ridge, x), X),
+                lambda: (sp.Inverse(ridge) * W.T * y, W.T * sp.Inverse(dual) * y),
+            ],
+            [
+                lambda: (W * (y + x), W * y + W * X),
+                lambda: (W.T * (x + v), W.T * X + W.T * v),
+                lambda: (sp.MatMul(sp.Inverse(A + weight * I), A + weight * I, x), X),
+                lambda: (sp.Inverse(ridge) * A * x, A * sp.Inverse(ridge) * X),
+            ],
+        ), {}
+
+    def wrapped(self):
+        """Two things inside something that takes a scalar. The unsound pairs agree in their first entries."""
+        first_only = sp.Identity(n) * Entry(u, 1)
+        pair = self.pick(
+            [lambda: self.scalar(1), lambda: (0.25 * s + t, s / 4 + t)],
+            [lambda: (A, A.T), lambda: (u * v.T, v * u.T), lambda: (first_only * v, Entry(v, 1) * u)],
+        )
+        wrap = self.pick(
+            [
+                lambda: held,
+                lambda: F,
+                lambda: lambda e: sp.Piecewise((e, t > 0), (2 * e, True), evaluate=False),
+                lambda: lambda e: sp.ImmutableMatrix([[held(e), held(2 * e)]]),
+            ]
+        )
+        return tuple(map(wrap, pair)), {F(z): 3 * z}
+
+    def defined(self):
+        (c, C), term = self.scalar(0), self.term(i)
+        return self.pick(
+            [
+                lambda: ((total(q + term), n * q + total(term)), {q: c}),
+                lambda: ((F(a[1]) - F(a[2]), C * (a[1] - a[2])), {F(z): c * z + t}),
+                lambda: ((total(F(a[i])), C * total(a[i] ** 2)), {F(z): q * z**2, q: c}),
+            ],
+            [
+                lambda: ((total(q + c), n * q + n * C), {q: term}),
+                lambda: ((F(a[1]) + c, F(a[2]) + C), {F(a[i]): a[i] ** 2 + t}),
+                lambda: ((F(1) + c, F(2) + C), {F(s): q, q: s + t}),
+            ],
+        )
+
+    def delicate(self):
+        """Kinks, decimals and whole powers."""
+        (c, C), x = self.scalar(0), self.pick([lambda: p], [lambda: r])
+        kinked = self.pick([lambda: sp.Max(0, z), lambda: abs(z), lambda: sp.Piecewise((z, z >= 0), (0, True))])
+        return self.pick(
+            [
+                lambda: ((sp.Derivative(c * F(x) + x**2, x), C + 2 * x + x * sp.diff(C, x)), {F(z): kinked}),
+                lambda: ((held(t) ** (n + 1), t * t**n), {}),
+                lambda: ((sp.tanh(c), 1 - 2 / (1 + sp.exp(2 * C))), {}),
+            ],
+            [
+                lambda: ((held(1.00000001) + t, 1 + t), {}),
+                lambda: ((t**n * c, abs(t) ** n * C), {}),
+                lambda: ((t ** (n - 2) * held(t), t ** (n - 1)), {}),
             ],
         )

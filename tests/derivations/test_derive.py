@@ -88,6 +88,12 @@ def test_identities_are_proved_and_their_doubles_are_not(left, right, where):
         derive(left, (2 * right, "false"), where=where)
 
 
+@pytest.mark.parametrize("given", [[], [symmetric]])
+def test_a_long_product_is_one_sum_however_it_is_grouped(given):
+    G = sp.MatrixSymbol("G", N, N)
+    derive(Inner(H * G * H * x, H * H * G * u), (Inner(G.T * H.T * H.T * H * G * H * x, u), "regroup"), given=given)
+
+
 def test_a_claim_for_small_sizes_needs_sizes_and_says_so():
     chain = total(a[i]) ** 2, (sp.Le, 3 * total(a[i] ** 2), "small")
     with pytest.raises(DerivationError, match="Counterexample: m = 4"):

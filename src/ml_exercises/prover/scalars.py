@@ -1,9 +1,12 @@
 """The scalars that only translated formulas hold: above all, sums of symbolic length."""
 
+from collections.abc import Iterator, Sequence
 from functools import cmp_to_key
-from itertools import permutations
+from itertools import groupby, permutations, product
 
 import sympy as sp
+
+Limit = tuple[sp.Symbol, sp.Expr]  # an index, and the size that it runs up to
 
 
 class Index(sp.Dummy):
@@ -20,15 +23,15 @@ class Total(sp.Expr):
 
     is_commutative = is_real = True
 
-    def __new__(cls, body: sp.Expr, *limits: tuple[sp.Symbol, sp.Expr]) -> "Total":
+    def __new__(cls, body: sp.Expr, *limits: Limit) -> "Total":
         depth = 1 + max((inner.depth for inner in body.atoms(Total)), default=0)
         names = [sp.Symbol(f"#{depth}.{k}", integer=True, positive=True) for k in range(len(limits))]
 
-        def renamed(order: tuple[tuple[sp.Symbol, sp.Expr], ...]) -> sp.Tuple:
+        def renamed(order: Sequence[Limit]) -> sp.Tuple:
             indices, sizes = zip(*order, strict=True)
             return sp.Tuple(body.xreplace(dict(zip(indices, names, strict=True))), *zip(names, sizes, strict=True))
 
-        total = sp.Expr.__new__(cls, *min(map(renamed, permutations(limits)), key=cmp_to_key(sp.Basic.compare)))
+        total = sp.Expr.__new__(cls, *min(map(renamed, orders(body, limits)), key=cmp_to_key(sp.Basic.compare)))
         total.depth = depth
         return total
 
@@ -44,6 +47,23 @@ class Total(sp.Expr):
         """The body at fresh indices, and those indices."""
         fresh = {name: Index(size) for name, size in self.limits}
         return self.body.xreplace(fresh), list(fresh.values())
+
+
+def orders(body: sp.Expr, limits: Sequence[Limit]) -> Iterator[list[Limit]]:
+    """The orders of a sum's indices to choose from. Only indices that subscript the same things need to be swapped."""
+    entries = body.atoms(sp.Indexed) if len(limits) > 1 else set()
+
+    def role(limit: Limit) -> list[tuple[str, int]]:
+        index, _ = limit
+        return sorted(
+            (entry.base.name, place if type(entry) is sp.Indexed else 0)  # a symmetric entry sorts its subscripts
+            for entry in entries
+            for place, subscript in enumerate(entry.indices)
+            if subscript == index
+        )
+
+    alike = [permutations(group) for _, group in groupby(sorted(limits, key=role), role)]
+    return ([limit for group in choice for limit in group] for choice in product(*alike))
 
 
 class Exp(sp.Function):
