@@ -41,6 +41,18 @@ def juxtaposed(left: str, right: str) -> str:
     return gap.join(filter(None, (left, right)))
 
 
+def is_one_fraction(tex: str) -> bool:
+    """Whether the LaTeX is a fraction with nothing beside it."""
+    groups_removed = 1
+    while groups_removed:
+        tex, groups_removed = re.subn(r"\{[^{}]*\}", "@", tex)
+    return tex == r"\frac@@"
+
+
+def is_scaled_identity(e: sp.Basic) -> bool:
+    return isinstance(e, sp.MatMul) and isinstance(e.args[-1], sp.Identity)
+
+
 def is_reciprocal(e: sp.Basic) -> bool:
     return bool(e.is_Pow and e.exp.is_Rational and e.exp < 0)
 
@@ -104,7 +116,8 @@ class Printer(LatexPrinter):
         def key(term: sp.Basic) -> tuple[Any, ...]:
             length = len(variable_factors(term)) if e.is_Matrix else 0
             leads = term.is_Number and term > 0 and not e.is_integer and self.rank(term) == UNLISTED
-            return not leads, self.rank(term), bool(term.is_Number), length, sp.default_sort_key(term)
+            trails = bool(term.is_Number) or (len(e.args) == 2 and is_scaled_identity(term))  # as in XᵀX + λI
+            return not leads, self.rank(term), trails, length, sp.default_sort_key(term)
 
         terms = list(e.args) if is_as_written(e) else sorted(e.args, key=key)
         texts = [bracket(self._print(t)) if isinstance(bare(t), sp.Add) else self._print(t) for t in terms]
@@ -180,10 +193,7 @@ class Printer(LatexPrinter):
         argument, *base = e.args
         name = rf"\log_{{{self._print(base[0])}}}" if base else r"\ln"
         tex = self._print(argument)
-        is_one_fraction = (
-            tex.startswith(r"\frac") and not any(map(is_too_tall_for_a_numerator, flat(argument))) and argument.is_Mul
-        )
-        needs_none = isinstance(argument, SIMPLE) or (argument.is_Rational and argument > 0) or is_one_fraction
+        needs_none = isinstance(argument, SIMPLE) or tex.isdigit() or is_one_fraction(tex)
         return f"{name} {tex}" if needs_none and not base else name + bracket(tex)
 
     def _print_Float(self, e: sp.Float) -> str:
