@@ -146,6 +146,9 @@ class Parser(NameReader):
         factors = [self.signed()]
         while self.starts_factor() and not self.restarts(closed_by):
             before = self.tokens[self.at - 1]
+            if self.sees("1") and self.peek().spaced and self.vocabulary.has_vectors:  # as in t 1, or 1 1^T
+                self.peek().text, self.peek().is_number = "ones", False
+                factors[-1] = self.ones() if factors[-1].tree == ONE else factors[-1]
             if self.peek().is_number and (before.is_number or before.is_letter):
                 message = "A number cannot follow directly. Put *, ^, _ or a comma before it."
                 raise Unreadable(message, (before.span[0], self.peek().span[1]))
@@ -207,6 +210,8 @@ class Parser(NameReader):
         return any(self.take_all("^", mark) or self.take_all("^", "{", mark, "}") for mark in ["⊤", *letters])
 
     def transposed(self, formula: Formula, start: int) -> Formula:
+        if formula.tree == ["number", "11"]:
+            return shapes.multiply([self.ones(), shapes.transpose(self.ones())])
         if formula.tree == ONE:
             formula = self.ones()
         if formula.shape is None and formula.tree[0] != "scalar":

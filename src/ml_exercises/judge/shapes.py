@@ -58,6 +58,8 @@ def shaped_like(formula: Formula, shape: Any) -> Formula:
 def alike(formulas: list[Formula], verb: str) -> list[Formula]:
     shapes = [formula.shape for formula in formulas if formula.shape]
     shape = next((shape for shape in shapes if OPEN not in shape), shapes[0] if shapes else None)
+    if shape and shape[1] == ONE:  # beside a column, 1 is a column of ones
+        formulas = [Formula(["ones", *shape], shape) if formula.tree == ONE else formula for formula in formulas]
     formulas = [shaped_like(formula, shape) for formula in formulas]
     for formula in formulas:
         if formula.shape != shape:

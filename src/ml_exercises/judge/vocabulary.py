@@ -51,7 +51,8 @@ class Vocabulary:
             for spelling in spellings:
                 self.typed[spelling.key] = spelling.typed(plain)
         self.letters = {text for base in self.by_base for text in base}
-        self.open_size = self.only_size([shape, *[symbol["shape"] for symbol in symbols.values()]])
+        shapes = [shape, *[symbol["shape"] for symbol in symbols.values()]]
+        self.open_size, self.has_vectors = self.only_size(shapes), any(shapes)
 
     @staticmethod
     def only_size(shapes: list[list[Tree] | None]) -> Tree:
