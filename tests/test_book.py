@@ -1,12 +1,14 @@
 """The book's sources keep the shape that the tools, JupyterLab and the PDF rely on."""
 
+import ast
 import re
 
 import pytest
 import yaml
 
 from loader import ROOT, chapters, read
-from ml_exercises.publishing.cells import roles
+from ml_exercises.files import PACKAGE
+from ml_exercises.publishing.cells import roles, tags
 
 each_chapter = pytest.mark.parametrize("path", chapters(), ids=lambda path: path.stem)
 
@@ -35,30 +37,49 @@ def test_a_notebook_has_no_outputs_and_no_markup_that_jupyterlab_would_show_raw(
 
 
 @each_chapter
-def test_every_part_has_a_hint_a_turn_and_a_solution(path):
+def test_every_part_has_a_hint_a_question_an_answer_and_a_folded_solution(path):
     cells = list(roles(read(path).cells))
-    letters = {"statement": "q", "hint": "h", "turn": "t", "answer": "a", "solution": "s", "discussion": "d"}
-    outline = "".join("P" if cell.source.startswith("### ") and role == "statement" else letters.get(role, "")
-                      for role, cell in cells)  # fmt: skip
-    assert re.fullmatch(r"q+(Pq*h+t+a?s+)+d+", outline)
-    headings = [line for _, cell in cells if cell.cell_type == "markdown" for line in cell.source.splitlines()]
-    sections = [line[3:] for line in headings if line.startswith("## ") and line != "## A tempting mistake"]
-    assert sections == ["The exercise", "Check it with numbers", "See it", "Takeaways"]
+    letters = {"statement": "S", "hint": "h", "question": "q", "answer": "a", "fold": "F", "practice": "P"}
+    assert re.fullmatch(r"S+(S+h+q+aF+)+SP+F+", "".join(letters.get(role, "") for role, _ in cells))
+    headings = [(role, cell.source.splitlines()[0]) for role, cell in cells if cell.source.startswith("## ")]
+    assert [pair for pair in headings if pair != ("fold", "## A tempting mistake")] == [
+        ("statement", "## The exercise"),
+        ("statement", "## Practice"),
+        ("fold", "## Check it with numbers"),
+        ("fold", "## See it"),
+        ("fold", "## Takeaways"),
+    ]
 
 
 @each_chapter
-def test_what_should_start_folded_does(path):
+def test_whatever_could_give_an_answer_away_is_in_a_fold(path):
+    fold_level = None
+    for role, cell in roles(read(path).cells):
+        heading = re.match(r"(#+) .*", cell.source) if cell.cell_type == "markdown" else None
+        if heading and fold_level and len(heading[1]) <= fold_level:
+            fold_level = None
+        if role == "fold":
+            assert heading and heading[0] == cell.source
+            fold_level = fold_level or len(heading[1])
+        if role in ("prose", "derivation", "function", "plot", "experiment"):
+            assert fold_level, cell.source
+        if role in ("hint", "answer"):
+            assert cell.source.startswith("<details>") and cell.source.endswith("</details>")
+
+
+@each_chapter
+def test_a_chapter_has_a_chain_a_numerical_check_figures_and_one_thumbnail(path):
     cells = read(path).cells
-    for cell in cells:
-        tags, hidden = cell.metadata.get("tags", []), cell.metadata.get("jupyter", {}).get("source_hidden")
-        if cell.source.startswith("#### Solution"):
-            # JupyterLab folds the cells under a heading, but not the rest of the heading's own cell.
-            assert cell.metadata["jp-MarkdownHeadingCollapsed"] and cell.source == "#### Solution"
-        if cell.cell_type == "code" and "Answer(" in cell.source:
-            assert hidden and {"answers", "remove-cell"} <= set(tags) and cell.source.startswith("#")
-        if cell.source.startswith("%%your_turn"):
-            assert "remove-cell" in tags
-    assert sum("thumbnail" in cell.metadata.get("tags", []) for cell in cells) == 1
+    code = "\n".join(cell.source for cell in cells if cell.cell_type == "code")
+    assert "derive(" in code and "compare(" in code and len(re.findall(r"\b(?:figure|slider)\(", code)) >= 2
+    assert sum("thumbnail" in tags(cell) for cell in cells) == 1
+
+
+@each_chapter
+def test_every_assertion_says_what_no_longer_holds(path):
+    for cell in read(path).cells:
+        for node in ast.walk(ast.parse(cell.source)) if cell.cell_type == "code" else ():
+            assert not isinstance(node, ast.Assert) or node.msg, ast.unparse(node)
 
 
 @each_chapter
@@ -66,3 +87,18 @@ def test_all_randomness_comes_from_one_generator(path):
     code = "\n".join(cell.source for cell in read(path).cells if cell.cell_type == "code")
     assert re.findall(r"np\.random\.\w+", code) in ([], ["np.random.default_rng"])
     assert not re.search(r"random_state=\d", code)
+
+
+def test_imports_run_one_way():
+    """The engine never imports `helpers`, a layer never imports one above it, and only the prover imports z3."""
+    layers = ["commands", "teaching", "publishing", "derivations", "prover", "judge"]
+    for depth, layer in enumerate(layers):
+        for path in (PACKAGE / layer).rglob("*.py"):
+            imported = set()
+            for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+                if isinstance(node, ast.Import):
+                    imported |= {alias.name.split(".")[0] for alias in node.names}
+                elif isinstance(node, ast.ImportFrom) and node.level != 1:
+                    imported.add((node.module or "").removeprefix("ml_exercises.").split(".")[0])
+            assert not imported & {"helpers", *layers[:depth]}, path
+            assert layer == "prover" or "z3" not in imported, path

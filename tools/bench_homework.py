@@ -1,11 +1,10 @@
 """Time `ml-homework` for a class of 300, on three chapters, from the command line."""
 
-import subprocess
 import sys
-import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from bench_build import wall_time
 from ml_exercises.judge.latex import Printer
 from ml_exercises.teaching.homework.key import read_key
 from ml_exercises.teaching.homework.setting import cell_id, handout
@@ -13,12 +12,6 @@ from ml_exercises.teaching.notebooks import to_bytes
 
 STUDENTS = 300
 CHAPTERS = "3", "6", "12"
-
-
-def wall_time(*command: str | Path) -> float:
-    start = time.perf_counter()
-    subprocess.run(command, check=True, capture_output=True)
-    return time.perf_counter() - start
 
 
 def hand_in(homework: Path, returned: Path) -> None:
