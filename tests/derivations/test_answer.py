@@ -3,9 +3,11 @@ from fractions import Fraction
 import numpy as np
 import pytest
 import sympy as sp
+import z3
 from random_steps import Steps, random_point, value
 
-from helpers import Answer, Gradient, Inner, SquaredNorm
+from helpers import Answer, Gradient, Inner, SquaredNorm, derive
+from ml_exercises.derivations.questions import sampled
 
 M, N = sp.symbols("M N", integer=True, positive=True)
 R, gamma = sp.symbols("R gamma", positive=True)
@@ -125,3 +127,27 @@ def test_random_forms_pass_exactly_when_they_are_equal(seed):
         assert answer.check(reference * sp.Rational(1001, 1000)).correct == is_zero
         outcomes.append(equal)
     assert any(outcomes)
+
+
+def test_a_hypothesis_may_give_a_symbol_by_an_inverse():
+    y, I = sp.MatrixSymbol("y", N, 1), sp.Identity(N)
+    answer = Answer(y, given=[sp.Eq(x, sp.Inverse(H.T * H + gamma * I) * y)])
+    assert answer.check("(H^T H + gamma I) x") and not answer.check("H^T H x")
+
+
+def test_the_points_do_not_depend_on_what_z3_did_before():
+    def points():
+        sampled.cache_clear()
+        return Answer(x, given=[sp.Eq(SquaredNorm(x), 1), sp.Eq(H * x, q * x)]).data()["points"]
+
+    first = points()
+    derive(SquaredNorm(x) + q**2, (sp.Ge, 0, "squares"), given=[sp.Eq(SquaredNorm(x), 2)])
+    assert points() == first and len(first) >= 8
+
+
+def test_an_undecided_search_is_not_called_a_contradiction(monkeypatch):
+    with pytest.raises(ValueError, match="contradictory"):
+        Answer(q, given=[q > 1, q < 0])
+    monkeypatch.setattr("z3.Solver.check", lambda *_: z3.unknown)
+    with pytest.raises(ValueError, match="undecided"):
+        Answer(q, given=[sp.Eq(q**3, 11)])

@@ -8,6 +8,7 @@ import sympy as sp
 
 from ..judge.digits import DIGITS
 from ..judge.points import Point
+from ..judge.shapes import Formula
 from ..judge.trees import Tree, Unreadable
 from ..judge.trial import Trial
 from ..judge.working import false_step
@@ -26,6 +27,13 @@ SEARCH = [Wish(size, "small") for size in range(1, 6)] + [Wish(size, apart=True)
 WORK = 5_000_000  # for one step
 
 
+class ExactConverter(Converter):
+    """In a chain a decimal means exactly what it says, where in an answer it may be rounded."""
+
+    def on_Float(self, e: sp.Float) -> Formula:
+        return Formula(["number", super().on_Float(e).tree[1]])
+
+
 def objection(
     claims: Mapping[str, sp.Rel],
     given: Sequence[Any],
@@ -35,7 +43,7 @@ def objection(
 ) -> str:
     """Why the judge cannot accept the claims, or nothing. With `thorough`, z3 also hunts for a counterexample."""
     try:
-        converter = Converter(where)
+        converter = ExactConverter(where)
         hypotheses = [converter.condition(hypothesis) for hypothesis in given]
         steps = {name: converter.condition(claim) for name, claim in claims.items()}
         sampler = Sampler(converter.symbols, converter.sizes)

@@ -30,6 +30,11 @@ def is_condition(value: Any) -> bool:
     return isinstance(value, sp.Rel | BooleanFunction | sp.Interval)
 
 
+def require_number(cell: Any) -> None:
+    if isinstance(cell, bool) or not isinstance(cell, sp.Expr | int | float | np.number | Fraction):
+        raise Unreadable(f"Expected numbers or formulas, in rows of one length, and not {type(cell).__name__}.")
+
+
 def read(value: Any) -> sp.Basic:
     """A formula or number, or a matrix of them. None if there is a blank. Text is never evaluated."""
     if isinstance(value, sp.MatrixExpr) and not isinstance(value, sp.MatrixBase):
@@ -42,9 +47,7 @@ def read(value: Any) -> sp.Basic:
     if cells.ndim > 2 or not 0 < cells.size <= MOST_ENTRIES:
         raise Unreadable(f"Give a number, a formula, or a vector or matrix of 1 to {MOST_ENTRIES} entries.")
     for cell in cells.flat:
-        is_number = isinstance(cell, sp.Expr | int | float | np.number | Fraction) and not isinstance(cell, bool)
-        if not is_number:
-            raise Unreadable(f"Expected numbers or formulas, in rows of one length, and not {type(cell).__name__}.")
+        require_number(cell)
     result = sp.ImmutableMatrix(cells.tolist()) if cells.ndim else sp.sympify(cells.item(), strict=True)
     if result.has(sp.nan, sp.oo, -sp.oo, sp.zoo, sp.I):
         raise Unreadable("The answer contains NaN, infinity or an imaginary number.")

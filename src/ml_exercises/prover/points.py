@@ -11,7 +11,7 @@ import z3
 
 from ..judge.digits import DIGITS
 from ..judge.evaluator import Evaluator, Work
-from ..judge.points import Point, drawn, moved
+from ..judge.points import Point, address, drawn, moved
 from ..judge.trees import ONE, Symbols, Tree, Undefined, free_names
 from .constraints import Beyond, Constraints, Terms
 
@@ -102,8 +102,18 @@ class Sampler:
         for count in sorted({len(limits), rng.randint(0, len(limits)), min(1, len(limits)), 0}, reverse=True):
             values = self.satisfying(conditions + limits[:count], point, {}, rng)
             if values is not None:
-                return moved(point, values)
+                return self.assigned(moved(point, values), conditions)
         return None
+
+    def assigned(self, point: Point, conditions: list[Tree]) -> Point:
+        """Meet each equation that is beyond z3 but has a lone symbol on its left, such as w = A⁻¹y."""
+        for condition in conditions:
+            match condition:
+                case ["relation", "=", ["name", key], other] if not self.holds([condition], point):
+                    with suppress(Undefined):
+                        value = Evaluator(self.symbols, point, DIGITS, Work(inf)).finite(other)
+                        point = moved(point, by_address(key, value))
+        return point
 
     def satisfying(
         self, conditions: list[Tree], point: Point, guesses: dict[str, str], rng: Random
@@ -174,6 +184,12 @@ class Sampler:
         return (
             "No case satisfies all the hypotheses: they are contradictory, or an equation among them is a definition."
         )
+
+
+def by_address(key: str, value: Any) -> dict[str, str]:
+    if not isinstance(value, list):
+        return {key: str(value)}
+    return {address(key, [i, j]): str(x) for i, row in enumerate(value, 1) for j, x in enumerate(row, 1)}
 
 
 def exact(value: Any) -> str:
