@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 import sympy as sp
 import z3
-from random_steps import Steps, random_point, value
+from plain_values import value
+from random_steps import Steps, random_point
 
 from helpers import Answer, Gradient, Inner, SquaredNorm, derive
 from ml_exercises.derivations.questions import sampled

@@ -77,7 +77,8 @@ class Reader:
     def lines(self, tokens: list[Token]) -> list[Line]:
         parser = Parser(tokens, self.vocabulary)
         named = [split(part, "=") for part in split(tokens, ",", ";", "\n", "and")]
-        if len(named) > 1 and all(len(sides) == 2 and self.is_name(sides[0]) for sides in named):  # θ = 1, b = 0
+        names = {bare(sides[0]) for sides in named if len(sides) == 2 and self.is_name(sides[0])}
+        if len(names) == len(named) > 1:  # θ = 1, b = 0
             values = [parser.formula_in(value) for _, value in named]
             return [Line("", listed([values]), (tokens[0].span[0], tokens[-1].span[1]))]
         signs = [k for k in outermost(tokens) if tokens[k].text in RELATIONS]
@@ -90,7 +91,7 @@ class Reader:
 
     @staticmethod
     def is_name(tokens: list[Token]) -> bool:
-        return bool(tokens) and "if" not in texts(tokens)
+        return bool(tokens) and len(split(tokens, "+", "-", "if")) == 1
 
     def chain(self, parser: Parser, sign: str) -> list[Line]:
         lines: list[Line] = []

@@ -5,6 +5,7 @@ from __future__ import annotations
 from . import shapes
 from .names import Index
 from .shapes import Formula
+from .spellings import RELATIONS
 from .tokens import Token, outermost, split, texts
 from .trees import ONE, ZERO, Unreadable, number
 
@@ -154,12 +155,23 @@ def fraction(parser: Parser) -> Formula:
     return parser.built(start, shapes.divide, parser.formula_in(above), parser.formula_in(below))
 
 
+def as_cases(tokens: list[Token]) -> list[Token]:
+    """An ampersand means "if", unless a word follows it."""
+    kept, tabs = [], [k for k in outermost(tokens) if tokens[k].text == "&"]
+    for k, token in enumerate(tokens):
+        if k not in tabs:
+            kept.append(token)
+        elif texts(tokens[k + 1 : k + 2]) not in (["if"], ["otherwise"], ["else"]):
+            kept.append(Token("if", token.span, spaced=True))
+    return kept
+
+
 def environment(parser: Parser) -> Formula:
     """Cases or a matrix, in LaTeX."""
     start, inside = parser.at, parser.enclosed()
     rows = [row for row in split(inside, "\n") if row]
-    if any(token.text in ("if", "otherwise") for token in [inside[k] for k in outermost(inside)]):
-        return parser.formula_in([token for token in inside if token.text != "&"])
+    if any(inside[k].text in RELATIONS for k in outermost(inside)):
+        return parser.formula_in(as_cases(inside))
     cells = [[parser.formula_in(cell) for cell in split(row, "&")] for row in rows]
     if not cells:
         raise Unreadable("This matrix is empty.", parser.span_from(start))

@@ -74,10 +74,11 @@ class Parser(NameReader):
 
     def listing(self) -> Formula:
         start, rows, broken = self.at, [[self.item()]], None
-        while self.sees(",", ";", "\n"):
+        while self.sees(",", "and", ";", "\n"):
             separator = self.advance()
+            self.take("and")
             broken = separator if separator.text == "\n" else broken
-            if separator.text != ",":
+            if separator.text in ";\n":
                 rows.append([])
             rows[-1].append(self.item())
         if broken and all(len(row) == 1 and not is_list(row[0]) for row in rows):

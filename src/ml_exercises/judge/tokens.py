@@ -66,7 +66,7 @@ class Scanner:
             character = self.text[self.at]
             if character in DIGITS or (character == "." and self.run_end(self.at + 1, DIGITS) > self.at + 1):
                 self.number()
-            elif character in LATIN:
+            elif character in LATIN and self.text[self.at + 1 : self.at + 2] != "\u0302":
                 self.word()
             elif character == "\\":
                 self.command()
@@ -142,6 +142,8 @@ class Scanner:
             self.emit(1, "|", "|")
         elif character in FRACTIONS:
             self.emit(1, "{", FRACTIONS[character][0], "/", FRACTIONS[character][1], "}")
+        elif pair[1:] == "\u0302" or character == "ŷ":  # a hat, which may be a character of its own
+            self.emit(1 + (character != "ŷ"), "hat", character.replace("ŷ", "y"))
         elif character in "{}":
             self.brace(character)
         elif character in SIGNS or character in GREEK:
