@@ -48,8 +48,9 @@ class Evaluator:
             value = self.value(tree, bound or {})
         except OverflowError:
             raise TooLarge from None
-        if not all(abs(entry) < 1e300 for entry in entries(value)):
-            raise TooLarge
+        for entry in entries(value):
+            if not abs(entry) < 1e300:
+                raise TooLarge
         return value
 
     def holds(self, conditions: list[Tree]) -> bool:
@@ -62,8 +63,9 @@ class Evaluator:
         self.work.spend(1)
         return getattr(self, "on_" + tree[0])(tree, bound)
 
-    def values(self, trees: list[Tree], bound: Bound) -> list[Any]:
-        return [self.value(tree, bound) for tree in trees]
+    def parts(self, tree: Tree, first: int, bound: Bound) -> list[Any]:
+        """The values of a tree's parts, from that place on."""
+        return [self.value(tree[place], bound) for place in range(first, len(tree))]
 
     def whole(self, tree: Tree, bound: Bound) -> int:
         whole = self.numbers.whole(self.value(tree, bound))
@@ -80,24 +82,29 @@ class Evaluator:
 
     # Symbols
 
-    def free(self, name: str, place: list[Any]) -> Any:
-        key = address(name, place)
+    def free(self, name: str, key: str) -> Any:
         if key not in self.read:
             drawn = self.numbers.read(value_at(self.point, key, self.symbols[name]))
             self.read[key] = self.shifted.get(key, drawn)
         return self.read[key]
 
     def place(self, arguments: list[Any]) -> list[Any]:
-        if any(isinstance(argument, list) for argument in arguments):
-            raise Undefined("a function of a vector has no definition")
-        wholes = [self.numbers.whole(argument) for argument in arguments]
-        return [f"{float(a):.14g}" if whole is None else whole for a, whole in zip(arguments, wholes, strict=True)]
+        place = []
+        for argument in arguments:
+            if isinstance(argument, list):
+                raise Undefined("a function of a vector has no definition")
+            whole = self.numbers.whole(argument)
+            place.append(f"{float(argument):.14g}" if whole is None else whole)
+        return place
 
     def on_name(self, tree: Tree, bound: Bound) -> Any:
         name = tree[1]
-        if name in bound and len(tree) == 2:
-            return bound[name]
-        symbol, arguments = self.symbols[name], self.values(tree[2:], bound)
+        if len(tree) == 2:
+            if name in bound:
+                return bound[name]
+            if name in self.known:
+                return self.known[name]
+        symbol, arguments = self.symbols[name], self.parts(tree, 2, bound)
         if symbol["function"] and "definition" in symbol:
             return self.defined(symbol, arguments)
         place = self.place(arguments) if arguments else arguments
@@ -109,9 +116,9 @@ class Evaluator:
     def drawn(self, name: str, place: list[Any]) -> Any:
         shape = self.symbols[name]["shape"]
         if shape is None:
-            return self.free(name, place)
-        rows, columns = (range(1, self.size(size, {}) + 1) for size in shape)
-        return [[self.free(name, [*place, i, j]) for j in columns] for i in rows]
+            return self.free(name, address(name, place))
+        rows, columns, stem = self.size(shape[0], {}), self.size(shape[1], {}), address(name, place)
+        return [[self.free(name, f"{stem}|{i + 1}|{j + 1}") for j in range(columns)] for i in range(rows)]
 
     def defined(self, symbol: dict[str, Any], arguments: list[Any]) -> Any:
         """A definition sees its own parameters, and no index of a sum around its use."""
@@ -139,34 +146,37 @@ class Evaluator:
 
     def multiply(self, factors: list[Any]) -> Any:
         product = factors[0] if factors else self.numbers.one
-        for factor in factors[1:]:
+        for place in range(1, len(factors)):
+            factor = factors[place]
             if isinstance(product, list) or isinstance(factor, list):
-                (rows, inner), (depth, columns) = shape_of(product) or (1, 1), shape_of(factor) or (1, 1)
-                self.work.spend(rows * max(inner, depth) * columns)
-            product = times(product, factor, self.numbers)
+                left, right = shape_of(product) or (1, 1), shape_of(factor) or (1, 1)
+                self.work.spend(left[0] * max(left[1], right[0]) * right[1])
+                product = times(product, factor, self.numbers)
+            else:
+                product = product * factor
         return product
 
     def on_add(self, tree: Tree, bound: Bound) -> Any:
-        return self.add(self.values(tree[1:], bound))
+        return self.add(self.parts(tree, 1, bound))
 
     def on_negate(self, tree: Tree, bound: Bound) -> Any:
         return self.multiply([-self.numbers.one, self.value(tree[1], bound)])
 
     def on_multiply(self, tree: Tree, bound: Bound) -> Any:
-        return self.multiply(self.values(tree[1:], bound))
+        return self.multiply(self.parts(tree, 1, bound))
 
     def on_divide(self, tree: Tree, bound: Bound) -> Any:
-        above, below = self.values(tree[1:], bound)
+        above, below = self.parts(tree, 1, bound)
         if isinstance(above, list):
             return self.multiply([self.numbers.divide(self.numbers.one, below), above])
         return self.numbers.divide(above, below)
 
     def on_power(self, tree: Tree, bound: Bound) -> Any:
         self.work.spend(3)
-        return self.numbers.power(*self.values(tree[1:], bound))
+        return self.numbers.power(*self.parts(tree, 1, bound))
 
     def on_call(self, tree: Tree, bound: Bound) -> Any:
-        name, (first, *others) = tree[1], self.values(tree[2:], bound)
+        name, (first, *others) = tree[1], self.parts(tree, 2, bound)
         if name in ("max", "min"):
             for other in others:
                 self.gaps.append(first - other)
@@ -192,7 +202,11 @@ class Evaluator:
     def ranged(self, tree: Tree, bound: Bound) -> list[Any]:
         _, index, first, last, body = tree
         positions = self.counting(self.whole(first, bound), self.whole(last, bound))
-        return [self.value(body, {**bound, index: position}) for position in positions]
+        inside, values = bound.copy(), []
+        for position in positions:
+            inside[index] = position
+            values.append(self.value(body, inside))
+        return values
 
     def on_sum(self, tree: Tree, bound: Bound) -> Any:
         return self.add(self.ranged(tree, bound))
@@ -203,7 +217,7 @@ class Evaluator:
     # Matrices
 
     def on_rows(self, tree: Tree, bound: Bound) -> Any:
-        return [self.values(row[1:], bound) for row in tree[1:]]
+        return [self.parts(row, 1, bound) for row in tree[1:]]
 
     def on_identity(self, tree: Tree, bound: Bound) -> Any:
         return identity(self.size(tree[1], bound), self.numbers)
@@ -275,7 +289,7 @@ class Evaluator:
         return not truth
 
     def on_relation(self, tree: Tree, bound: Bound) -> Any:
-        left, right = self.values(tree[2:], bound)
+        left, right = self.parts(tree, 2, bound)
         if shape_of(left) != shape_of(right):
             raise Undefined("the two sides have different shapes")
         if tree[1] == "!=":  # matrices differ if any entry does
@@ -283,7 +297,8 @@ class Evaluator:
         return self.every_pair(tree[1], left, right)
 
     def every_pair(self, relation: str, left: Any, right: Any) -> Any:
-        return self.every([self.compare(relation, *pair) for pair in zip(entries(left), entries(right), strict=True)])
+        lefts, rights = entries(left), entries(right)
+        return self.every([self.compare(relation, lefts[k], rights[k]) for k in range(len(lefts))])
 
     def on_and(self, tree: Tree, bound: Bound) -> Any:
         return all(self.value(part, bound) for part in tree[1:])
@@ -317,7 +332,7 @@ class Evaluator:
         if name in bound or "definition" in self.symbols[name]:
             raise Undefined("it differentiates by something that is not a free variable")
         here, start = self.value(formula, bound), self.value(variable, bound)
-        place = self.place(self.values(variable[2:], bound))
+        place = self.place(self.parts(variable, 2, bound))
         if not isinstance(start, list):
             slopes = self.slopes(formula, bound, here, address(name, place), start)
             return [[slope] for slope in slopes] if isinstance(here, list) else slopes[0]

@@ -11,6 +11,7 @@ from .trees import Undefined, Unreadable
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
+    from typing import Any
 
     from .numbers import Numbers
     from .points import Point
@@ -34,9 +35,13 @@ class Search:
     def __init__(self, symbols: Symbols, numbers: Numbers, trees: list[Tree], point: Point) -> None:
         self.symbols, self.numbers, self.trees, self.point = symbols, numbers, trees, point
         self.work = Work(SEARCH_WORK)
+        self.unmoved: dict[str, Any] = {}  # the numbers at the point itself, which need not be drawn again
 
     def evaluated(self, values: dict[str, str]) -> Evaluator:
         evaluator = Evaluator(self.symbols, moved(self.point, values), self.numbers, self.work)
+        evaluator.read = self.unmoved.copy()
+        for key in values:
+            del evaluator.read[key]
         try:
             for tree in self.trees:
                 evaluator.finite(tree)
@@ -70,6 +75,7 @@ class Search:
     def points(self, given: list[Tree]) -> Iterator[Point]:
         try:
             origin = self.evaluated({})
+            self.unmoved = origin.read
             symbols = {key: self.symbols[key.split("|")[0]] for key in origin.read}
             gaps = [float(gap) for gap in origin.gaps]
             # Whole numbers come last, because a large size can use up the work.

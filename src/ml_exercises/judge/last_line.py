@@ -69,13 +69,13 @@ class LastLine:
     def matches(self, mine: Any, expected: Any, tolerance: float) -> list[bool]:
         if self.data["kind"] == "condition":
             return [mine == expected]
+        if tolerance != ROUNDED and not self.data["digits"]:
+            return agree(mine, expected, tolerance, unit=0 if self.is_constant else 1)
         pairs = list(zip(entries(mine), entries(expected), strict=True))
         if tolerance == ROUNDED:
             return [abs(a - b) <= (ROUNDED * abs(b) or DECIMALS) for a, b in pairs]
-        if self.data["digits"]:
-            units = [10 ** (math.floor(math.log10(abs(b) or 1)) + 1 - self.data["digits"]) for _, b in pairs]
-            return [abs(a - b) <= 0.501 * unit for (a, b), unit in zip(pairs, units, strict=True)]
-        return agree(mine, expected, tolerance, unit=0 if self.is_constant else 1)
+        units = [10 ** (math.floor(math.log10(abs(b) or 1)) + 1 - self.data["digits"]) for _, b in pairs]
+        return [abs(a - b) <= 0.501 * unit for (a, b), unit in zip(pairs, units, strict=True)]
 
     def difference(self, tree: Tree, target: Tree, tolerance: float = 0) -> Failure | None:
         exact = self.trial.tolerance([tree, target])

@@ -75,5 +75,5 @@ def eliminated(matrix: Matrix, numbers: Numbers) -> tuple[Any, Matrix | None]:
 def agree(mine: Any, expected: Any, tolerance: float, unit: float = 1) -> list[bool]:
     """For each entry, whether it is right but for rounding. Rounding grows with the largest entry, or with `unit`."""
     mine, expected = entries(mine), entries(expected)
-    scale = max(unit, *[abs(entry) for entry in expected]) or 1
-    return [abs(a - b) <= tolerance * (abs(b) + scale) for a, b in zip(mine, expected, strict=True)]
+    scale = max(unit, max([abs(entry) for entry in expected])) or 1
+    return [abs(mine[k] - expected[k]) <= tolerance * (abs(expected[k]) + scale) for k in range(len(mine))]

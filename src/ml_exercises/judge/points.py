@@ -23,7 +23,9 @@ MODULUS = 67108859  # a prime below 2**26, so that products are exact in JavaScr
 
 def address(name: str, place: list[Any]) -> str:
     """The name of one number in a point, such as "H|1|2"."""
-    return "|".join([name, *map(str, place)])
+    for index in place:
+        name = f"{name}|{index}"
+    return name
 
 
 def scrambled(seed: int, text: str) -> int:
@@ -48,4 +50,7 @@ def value_at(point: Point, key: str, symbol: dict[str, Any]) -> str:
 
 
 def moved(point: Point, values: dict[str, str]) -> Point:
-    return {**point, "values": {**point["values"], **values}}
+    copy = point.copy()
+    copy["values"] = point["values"].copy()
+    copy["values"].update(values)
+    return copy

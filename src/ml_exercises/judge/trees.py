@@ -49,7 +49,7 @@ def number(value: int) -> Tree:
 
 
 def branches(tree: Tree) -> list[Tree]:
-    return [part for part in tree[1:] if isinstance(part, list)]
+    return [part for part in tree if isinstance(part, list)]
 
 
 def nodes(tree: Tree) -> list[Tree]:

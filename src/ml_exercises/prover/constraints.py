@@ -6,7 +6,6 @@ from typing import Any
 from ..judge.digits import DIGITS
 from ..judge.evaluator import Evaluator
 from ..judge.numbers import Numbers
-from ..judge.points import address
 from ..judge.trees import Tree
 
 
@@ -102,15 +101,14 @@ class Constraints(Evaluator):
 
     numbers: Terms
 
-    def free(self, name: str, place: list[Any]) -> Any:
-        key = address(name, place)
+    def free(self, name: str, key: str) -> Any:
         if key in self.shifted:
             return self.shifted[key]
         stored = self.point["values"].get(key)
         return self.numbers.read(stored) if stored else self.numbers.unknown(key, self.symbols[name]["whole"])
 
     def on_call(self, tree: Tree, bound: dict[str, Any]) -> Any:
-        name, (first, *others) = tree[1], self.values(tree[2:], bound)
+        name, (first, *others) = tree[1], self.parts(tree, 2, bound)
         if name in ("max", "min"):
             for other in others:
                 first = Term("ite", Term(">" if name == "max" else "<", other, first), other, first)
@@ -137,10 +135,10 @@ class Constraints(Evaluator):
         return Term("not", truth)
 
     def on_and(self, tree: Tree, bound: dict[str, Any]) -> Term:
-        return self.every(self.values(tree[1:], bound))
+        return self.every(self.parts(tree, 1, bound))
 
     def on_or(self, tree: Tree, bound: dict[str, Any]) -> Term:
-        return Term("or", Term("false"), *self.values(tree[1:], bound))
+        return Term("or", Term("false"), *self.parts(tree, 1, bound))
 
     def on_cases(self, tree: Tree, bound: dict[str, Any]) -> Any:
         result = self.numbers.unknown()  # where no case applies
