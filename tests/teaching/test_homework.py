@@ -213,9 +213,10 @@ def test_class_lists_as_spreadsheets_save_them(tmp_path, text):
         (b"name,id\n,7\n", "line 2"),
         (b"Class 3;\nname;id\nAda;1\n", "must be the header"),
         (b"Class 3\nname,id\nAda,1\n", "must be the header"),
+        (b"Class 3\nAutumn\nname,id\nAda,1\n", "must be the header"),
         (b"name\n" + b"".join(b"%d\n" % k for k in range(2001)), "1 to 2000"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_an_ambiguous_class_list_is_refused_with_its_cause(tmp_path, data, cause):
     (tmp_path / "class.csv").write_bytes(data)

@@ -26,7 +26,7 @@ PAGE = """<!doctype html>
 <style>
 body {{ max-width: 42rem; margin: 1rem auto; padding: 0 1rem; font: 1.05rem/1.5 system-ui, sans-serif; }}
 pre {{ padding: 0.5rem; background: #f3f3f3; white-space: pre-wrap; overflow-wrap: anywhere; }}
-div.math {{ overflow-x: auto; }}
+p, div.math {{ overflow-x: auto; }}
 th, td {{ padding: 0.1rem 0.6rem; }}
 .right, .other {{ padding: 0.3rem 0.6rem; border-left: 4px solid #d55e00; }}
 .right {{ border-color: #009e73; }}

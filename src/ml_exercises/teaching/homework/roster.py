@@ -32,9 +32,9 @@ def table(text: str) -> list[tuple[int, list[str]]]:
 
 
 def has_title(rows: list[tuple[int, list[str]]]) -> bool:
-    """Whether one lone cell stands above a row of several. "Curie, Marie" is one name."""
-    first, second = ([cell for cell in row if cell.strip()] for _, row in rows[:2])
-    return len(first) == 1 and (len(second) > 1 or bool(re.search(r"[;\t]|,\S", second[0])))
+    """Whether one lone cell stands above rows of several. "Curie, Marie" is one name."""
+    first, *later = ([cell for cell in row if cell.strip()] for _, row in rows[:6])
+    return len(first) == 1 and any(len(row) > 1 or re.search(r"[;\t]|,\S", row[0]) for row in later)
 
 
 def read_names(path: Path) -> list[str]:
