@@ -1,5 +1,6 @@
 from collections import Counter
 
+import mpmath
 import numpy as np
 import pandas as pd
 import pytest
@@ -62,15 +63,31 @@ def test_ties_go_to_the_lowest_of_the_best_rows(rule):
     assert fuse([[0], [5], [5]], rule) == 1
 
 
-@pytest.mark.parametrize("lead", [1e-9, 0.9, 1, 25])
+@pytest.mark.parametrize("lead", [1e-29, 1e-9, 1e-6, 0.9, 1, 25, 40, 100, 800, 1e29])
 def test_the_more_confident_of_two_experts_wins(lead):
     assert fuse([[lead, 0], [0, 1.01 * lead]], "softmax-sum") == 1
     assert fuse([[1.01 * lead, 0], [0, lead]], "softmax-sum") == 0
 
 
+@pytest.mark.parametrize("scale", [1e-25, 1e-8, 1e-6, 1, 30, 300])
+def test_adding_softmaxes_matches_many_digits(scale):
+    rng = np.random.default_rng(0)
+    for _ in range(40):
+        E = rng.uniform(-scale, scale, size=rng.integers(1, 5, size=2))
+        with mpmath.workdps(300):
+            odds = np.vectorize(mpmath.exp)(E)
+            totals = (odds / odds.sum(axis=0)).sum(axis=1)
+        assert fuse(E, "softmax-sum") == totals.argmax()
+
+
+def test_a_doubting_expert_loses_to_a_certain_one():
+    assert fuse([[0, -np.inf], [-1000, 0]], "softmax-sum") == 1
+    assert fuse([[0, -np.inf], [-np.inf, 0]], "softmax-sum") == 0
+
+
 def test_adding_softmaxes_runs_from_the_sum_rule_to_the_vote():
     E = np.array([[4, 3, 1, 3, 0], [3, 2, 6, 2, 2], [1, 0, 0, 1, 4], [0, 1, 2, 1, 3]])
-    assert [fuse(scale * E, "softmax-sum") for scale in (1e-9, 1e-3, 1e3, 1e29)] == [1, 1, 0, 0]
+    assert [fuse(scale * E, "softmax-sum") for scale in (1e-30, 1e-9, 1e-3, 1e3, 1e29)] == [1, 1, 1, 0, 0]
 
 
 @pytest.mark.parametrize("rule", RULES)
