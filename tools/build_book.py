@@ -49,26 +49,35 @@ def stop_if_edited(edited: list[Path]) -> None:
 
 
 @contextmanager
-def only_build(root: Path) -> Iterator[None]:
-    """Wait for any other build of this book, and keep nothing that may come from a file edited meanwhile."""
-    lock = FileLock(root / "_build" / ".lock")
-    try:
-        lock.acquire(blocking=False)
-    except Timeout:
-        print("Waiting for another build to finish", flush=True)
-        lock.acquire()
+def unedited(root: Path) -> Iterator[None]:
+    """Fail if a source is edited meanwhile, and remove the stamps that would let the next build trust the results."""
     edited_libraries, edited_sources = watch(libraries, root), watch(sources, root)
     try:
         yield
-    except KeyboardInterrupt:
-        sys.exit("\nStopped. The next build carries on from here.")
     finally:
         if edited_libraries():
             (root / "_build" / ".jupyter_cache" / "inputs").unlink(missing_ok=True)
         if edited_sources():
             (root / "_build" / ".doctrees" / "pages.json").unlink(missing_ok=True)
-        lock.release()
     stop_if_edited(edited_sources())
+
+
+@contextmanager
+def only_build(root: Path) -> Iterator[None]:
+    """Wait for any other build of this book, and then build with no edit meanwhile."""
+    lock = FileLock(root / "_build" / ".lock")
+    try:
+        try:
+            lock.acquire(blocking=False)
+        except Timeout:
+            print("Waiting for another build to finish", flush=True)
+            lock.acquire()
+        with unedited(root):
+            yield
+    except KeyboardInterrupt:
+        sys.exit("\nStopped. The next build carries on from here.")
+    finally:
+        lock.release()
 
 
 def open_cache(root: Path) -> Any:

@@ -70,10 +70,11 @@ def contents(chapters: list[Path], solutions: bool) -> dict[str, bytes]:
 
 def export(folder: Path, solutions: bool, chapters: Collection[int] | None = None) -> Delivery:
     """Write the chapters with these numbers, or all. One that the folder already has stays on its start page."""
+    places = [folder / "worksheets", folder / "book"] if solutions else [folder / "worksheets"]
     paths = [
         path
         for number, path in chapter_paths().items()
-        if chapters is None or number in chapters or (folder / "worksheets" / path.name).exists()
+        if chapters is None or number in chapters or any((place / path.name).exists() for place in places)
     ]
     delivery = deliver(folder, contents(paths, solutions))
     if not solutions:
