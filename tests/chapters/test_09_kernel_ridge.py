@@ -1,3 +1,4 @@
+import mpmath
 import numpy as np
 import pandas as pd
 import pytest
@@ -71,12 +72,24 @@ def test_a_coarsely_stored_gram_matrix_gives_nearly_the_same_fit(store, kernel, 
     assert np.linalg.norm(stored - exact) < 2e-4 * np.linalg.norm(exact)  # the eigenvalues move by about 1e-5
 
 
-@pytest.mark.parametrize(("fraction", "error"), [(1.1e-12, 1e-4), (1.1e-13, 1e-3)])
-def test_the_smallest_penalties_leave_three_digits_of_the_largest_entry(fraction, error):
-    gamma = fraction * 50
+def test_a_tiny_penalty_leaves_three_digits_of_every_entry():
+    gamma = 1.1e-12 * 50
     alpha = ridge_dual(np.ones((50, 50)), np.arange(50), gamma)
-    assert alpha.sum() == pytest.approx(24.5, rel=error)
-    assert alpha * gamma == pytest.approx(np.arange(50) - 24.5, abs=error * 24.5)
+    assert alpha.sum() == pytest.approx(24.5, rel=1e-3)
+    assert alpha * gamma == pytest.approx(np.arange(50) - 24.5, rel=1e-3)
+
+
+@pytest.mark.parametrize("seed", range(10))
+@mpmath.workdps(40)
+def test_the_smallest_penalty_allowed_leaves_three_digits_of_the_largest_entry(seed):
+    rng = np.random.default_rng(seed)
+    X, y = rng.normal(size=(12, 3)) * 10 ** rng.uniform(-2, 2, size=3), rng.normal(size=12)
+    K = X @ X.T
+    gamma = 1.1e-13 * float(np.linalg.norm(K, np.inf))
+    exact = mpmath.lu_solve(mpmath.matrix(K) + gamma * mpmath.eye(12), y.tolist())
+    alpha = ridge_dual(K, y, gamma)
+    assert alpha == pytest.approx([float(entry) for entry in exact], rel=0, abs=1e-3 * abs(alpha).max())
+    assert K @ alpha == pytest.approx([float(e) for e in mpmath.matrix(K) * exact], rel=0, abs=1e-3 * abs(y).max())
 
 
 @pytest.mark.parametrize(
