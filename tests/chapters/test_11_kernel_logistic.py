@@ -11,7 +11,7 @@ from sklearn.preprocessing import scale
 
 from loader import load
 
-fit, risk = load("11").fit_kernel_logistic, load("11").risk
+fit, risk, directions = load("11").fit_kernel_logistic, load("11").risk, load("11").directions
 pytestmark = pytest.mark.filterwarnings("error")
 PAIR = np.array([[3, 1], [1, 3]])
 
@@ -157,6 +157,30 @@ def test_the_risk_by_hand():
 def test_the_risk_checks_its_input(change, cause):
     with pytest.raises(ValueError, match=cause):
         risk(**{"alpha": [1, -1], "A": PAIR, "labels": [1, -1], "rho": 3} | change)
+
+
+def test_the_three_directions_by_hand():
+    """The scores are (ln 3, -ln 3), so each sample gives its wrong label the probability 1/4."""
+    full_batch, stochastic, function_space = directions(PAIR.tolist(), [1, -1], 2 / np.log(3))
+    alpha = np.log(3) / 2 * np.array([1, -1])
+    assert full_batch(alpha, 0) == pytest.approx([7 / 4, -7 / 4])
+    assert stochastic(alpha, 1) == pytest.approx([9 / 4, -5 / 4])
+    assert function_space(alpha, 1) == pytest.approx([1, -3 / 4])
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ((1e31 * PAIR, [1, -1], 1), "A is out of range"),
+        (([[1, 0], [1, 1]], [1, -1], 1), "A must be symmetric"),
+        ((PAIR, [1, 0], 1), "labels must hold"),
+        ((PAIR, [1, -1], 0), "rho must be positive"),
+        ((PAIR, [1, -1], 1e31), "rho is out of range"),
+    ],
+)
+def test_the_directions_check_their_input(arguments, cause):
+    with pytest.raises(ValueError, match=cause):
+        directions(*arguments)
 
 
 def test_the_practice_problem_agrees_with_finite_differences():
