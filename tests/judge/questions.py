@@ -45,6 +45,8 @@ QUESTIONS = {
     "zero": Answer(0, symbols=[s]),
     "one": Answer(1),
     "pair": Answer([1, sp.Rational(-1, 2)]),
+    "plane": Answer([0, 2, 1], label="w_1, w_2, b"),
+    "variance": Answer(c * R, label="s^2"),
     "matrix": Answer([[3, -1], [-1, 3]]),
     "bound": Answer(1 / margin**2, label="K", bound="<="),
     "range": Answer(sp.Interval.Ropen(1, 4), label="γ", slips=[([0, 4], "Try a half.")]),

@@ -71,7 +71,7 @@ class Answer:
             "slips": [[compiler.formula(slip).tree, message] for slip, message in self.slips],
             "requires": compiler.requirements(requires) if requires else [],
             "given": [converter.condition(hypothesis) for hypothesis in given],
-            "working": [converter.declare(symbol) for symbol in working],
+            "working": [key for symbol in working if (key := converter.declare(symbol))],
             "label": label,
             "bound": bound,
             "digits": digits,

@@ -79,6 +79,23 @@ class Cursor:
             raise Unreadable("There is nothing inside these brackets.", self.span_from(start - 1))
         return self.tokens[start : self.at - 1]
 
+    def run(self) -> list[Token]:
+        """The letters and digits ahead that no space divides, as far as they could be one subscript."""
+        run = [self.peek()] if self.peek().is_letter or self.peek().is_number or self.sees("+", "-") else []
+        while run and not (token := self.peek(len(run))).spaced and (token.is_letter or token.is_number):
+            if self.peek(len(run) + 1).text == "_":
+                break
+            run.append(token)
+        return run
+
+    def subscript(self) -> list[Token]:
+        """Take what follows an underscore."""
+        if self.sees("{", "("):
+            return self.enclosed()
+        run = self.run()
+        self.at += len(run)
+        return run
+
     def built(self, start: int, build: Callable[..., Any], *parts: Any) -> Any:
         """What `build` makes of the parts. If they do not fit, the fault lies in the text from `start` to here."""
         try:

@@ -209,7 +209,16 @@ class Evaluator:
         return values
 
     def on_sum(self, tree: Tree, bound: Bound) -> Any:
-        return self.add(self.ranged(tree, bound))
+        terms = self.ranged(tree, bound)
+        return self.add(terms) if terms else self.empty_sum(tree, bound)
+
+    def empty_sum(self, tree: Tree, bound: Bound) -> Any:
+        """A zero of the shape that a term would have."""
+        try:
+            shape = shape_of(self.value(tree[4], {**bound, tree[1]: self.numbers.one}))
+        except Undefined:
+            shape = None
+        return [[self.numbers.zero] * shape[1] for _ in range(shape[0])] if shape else self.numbers.zero
 
     def on_product(self, tree: Tree, bound: Bound) -> Any:
         return self.multiply(self.ranged(tree, bound))

@@ -6,7 +6,7 @@ import math
 
 from .matrices import agree, entries
 from .trees import TooLarge, Undefined, Unreadable, free_names, has
-from .trial import DECIMALS
+from .trial import DECIMALS, ROUNDED
 from .verdict import Verdict
 
 TYPE_CHECKING = False
@@ -16,8 +16,6 @@ if TYPE_CHECKING:
     from .evaluator import Evaluator
     from .trees import Tree
     from .trial import Failure, Trial
-
-ROUNDED = 0.02  # the relative error of a number with two digits
 
 
 def in_prose(items: list[str]) -> str:

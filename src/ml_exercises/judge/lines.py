@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from . import shapes
-from .names import UnknownName
+from .labels import Labels
 from .parser import Parser, listed
 from .shapes import OPEN, Formula
-from .spellings import GREEK, RELATIONS
+from .spellings import RELATIONS
 from .tokens import outermost, split, texts, tokenise
 from .trees import Unreadable, branches
 
@@ -17,7 +17,6 @@ if TYPE_CHECKING:
     from .vocabulary import Vocabulary
 
 MOST_LINES = 12
-LONGEST_LABEL = 16  # tokens
 TALLEST_TREE = 80
 REVERSED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "=": "=", "!=": "!="}
 
@@ -45,53 +44,54 @@ def require_sized(line: Line) -> None:
         level = [branch for node in level for branch in branches(node)]
 
 
-def bare(tokens: list[Token]) -> str:
-    return "".join(GREEK.get(token.word, token.text) for token in tokens if token.text not in "_^{}")
+def without_repeated_label(tokens: list[Token], label: list[Token]) -> list[Token]:
+    """Later lines may begin with the label again: as further working, or as further cases."""
+    first, *later = split(tokens, "\n")
+    is_by_cases = "if" in texts(first)
+    kept = first
+    for line in filter(None, later):
+        is_repeat = len(line) > len(label) and texts(line[: len(label)]) == texts(label)
+        is_repeat = is_repeat and line[len(label)].text in RELATIONS
+        line_break = tokens[tokens.index(line[0]) - 1]
+        if is_repeat and not is_by_cases:
+            kept = kept + line[len(label) :]
+        else:
+            kept = [*kept, line_break, *(line[len(label) + 1 :] if is_repeat else line)]
+    return kept
+
+
+def require_one_chain(tokens: list[Token]) -> None:
+    """Equations below one another, each with a left side of its own, are not a chain."""
+    outer = [tokens[k] for k in outermost(tokens)]
+    words = texts(outer)
+    if "\n" in words and "if" not in words and any(word in RELATIONS for word in words[words.index("\n") :]):
+        message = "Start each later line with =, <= or >=: working is one chain, and not a list of equations."
+        cure = " For cases, write “a if x > 0”." if "," in words else ""
+        raise Unreadable(message + cure, outer[words.index("\n")].span)
 
 
 class Reader:
-    """`label` is the left side that the question names, and `spare` are symbols that can only be meant as one."""
-
     def __init__(self, vocabulary: Vocabulary, label: str = "", spare: tuple[str, ...] = ()) -> None:
-        self.vocabulary, self.spare = vocabulary, spare
-        self.letters = vocabulary.letters | set(texts(tokenise(label, GREEK)))
-        self.label = bare(self.tokens(label))
+        self.vocabulary, self.labels = vocabulary, Labels(vocabulary, label, spare)
 
     def tokens(self, text: str) -> list[Token]:
-        return tokenise(text, self.letters)
-
-    def is_label(self, tokens: list[Token], sign: str) -> bool:
-        """The question's own left side, or anything else that can only be a name for the answer, such as J(α)."""
-        if not tokens or bare(tokens) == self.label or (tokens[0].text == "grad" and "_" not in texts(tokens)):
-            return True
-        if tokens[0].is_number or len(tokens) > LONGEST_LABEL or len(split(tokens, "+", "-", "if", "frac")) > 1:
-            return False
-        try:
-            tree = Parser(tokens, self.vocabulary).formula_in(tokens).tree
-        except UnknownName:
-            return True
-        except Unreadable:
-            return False
-        return sign == "=" and tree[0] == "name" and tree[1] in self.spare
+        return tokenise(text, self.labels.letters)
 
     def lines(self, tokens: list[Token]) -> list[Line]:
         parser = Parser(tokens, self.vocabulary)
-        named = [split(part, "=") for part in split(tokens, ",", ";", "\n", "and")]
-        names = {bare(sides[0]) for sides in named if len(sides) == 2 and self.is_name(sides[0])}
-        if len(names) == len(named) > 1:  # θ = 1, b = 0
-            values = [parser.formula_in(value) for _, value in named]
+        if entries := self.labels.named_entries(tokens):
+            values = [parser.formula_in(entry) for entry in entries]
             return [Line("", listed([values]), (tokens[0].span[0], tokens[-1].span[1]))]
         signs = [k for k in outermost(tokens) if tokens[k].text in RELATIONS]
-        sign = ""
-        if signs and self.is_label(tokens[: signs[0]], tokens[signs[0]].text):
+        sign, left = "", tokens[: signs[0]] if signs else []
+        if left and "\n" not in texts(left):
+            tokens = without_repeated_label(tokens, left)
+        require_one_chain(tokens)
+        if signs and "if" not in texts(left) and self.labels.accepts(left, tokens[signs[0]].text):
             sign, tokens = tokens[signs[0]].text, tokens[signs[0] + 1 :]
-        elif len(signs) == 1 and self.label and bare(tokens[signs[0] + 1 :]) == self.label:
-            sign, tokens = REVERSED[tokens[signs[0]].text], tokens[: signs[0]]
+        elif len(signs) == 1 and self.labels.is_own(tokens[signs[0] + 1 :]):
+            sign, tokens = REVERSED[tokens[signs[0]].text], left
         return parser.within(tokens, lambda: self.chain(parser, sign))
-
-    @staticmethod
-    def is_name(tokens: list[Token]) -> bool:
-        return bool(tokens) and len(split(tokens, "+", "-", "if")) == 1
 
     def chain(self, parser: Parser, sign: str) -> list[Line]:
         lines: list[Line] = []
@@ -106,7 +106,8 @@ class Reader:
     def condition(self, tokens: list[Token], variable: str | None) -> Tree:
         """An equation or an inequality. Where it is about one `variable`, an interval will do too."""
         parser = Parser(tokens, self.vocabulary)
-        interval = tokens[texts(tokens).index("in") + 1 :] if "in" in texts(tokens) else tokens
+        is_named = len(tokens) > 2 and tokens[0].is_letter and tokens[1].text in ("in", "=")
+        interval = tokens[2:] if is_named else tokens
         ends = split(interval[1:-1], ",", ";")
         if variable and len(ends) == 2 and interval[0].text in "([]" and interval[-1].text in "[])":
             signs = "<=" if interval[0].text == "[" else "<", ">=" if interval[-1].text == "]" else ">"
@@ -118,6 +119,9 @@ class Reader:
             if len(tree) == 3:  # the upper end stands on the right
                 tree[2] = ["relation", REVERSED[tree[2][1]], tree[2][3], tree[2][2]]
         else:
+            for position in outermost(tokens):
+                if tokens[position].text in (",", "&", "\n"):
+                    tokens[position].text = "and"
             tree = parser.within(tokens, parser.condition)
         require_shallow(tree)
         require_sized(Line("", Formula(tree)))

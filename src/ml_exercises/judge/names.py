@@ -31,6 +31,7 @@ class NameReader(Cursor):
         super().__init__(tokens)
         self.vocabulary, self.symbols = vocabulary, vocabulary.symbols
         self.indices: list[Index] = []
+        self.ended: list[str] = []  # the letters of sums that have been read to their end
 
     def formula_in(self, tokens: list[Token]) -> Formula:
         raise NotImplementedError
@@ -65,10 +66,14 @@ class NameReader(Cursor):
         if token.text in ("π", "e") and not self.sees("_"):
             return Formula(["constant", "pi" if token.text == "π" else "e"])
         if token.text == "I":
-            size = self.size(self.subscripts(1)[0].tree) if self.take("_") else self.vocabulary.open_size
+            is_sized = self.take("_") or (self.touches("(") and self.counts(self.peek(1)) and self.peek(2).text == ")")
+            size = self.size(self.subscripts(1)[0].tree) if is_sized else self.vocabulary.open_size
             return Formula(["identity", size], [size, size])
         if token.text == "δ" and self.take("_") and len(pair := self.subscripts(2)) == 2:
             return self.built(start, shapes.call, "delta", pair)
+        if token.text in self.ended:
+            message = f"“{token.text}” stands outside its sum, which ends at the next + or -. Use brackets."
+            raise Unreadable(message, token.span)
         subscript = "_…" if self.peek().text == "_" else ""
         name = quoted(token)[:-1] + subscript + "”"
         raise UnknownName(f"{name} is not a symbol of this question. {self.vocabulary.listed()}", token.span)
@@ -113,15 +118,6 @@ class NameReader(Cursor):
                 return [spelling for spelling in spellings if spelling.mark == mark]
         return []
 
-    def run(self) -> list[Token]:
-        """The letters and digits ahead that no space divides, as far as they could be one subscript."""
-        run = [self.peek()] if self.peek().is_letter or self.peek().is_number or self.sees("+", "-") else []
-        while run and not (token := self.peek(len(run))).spaced and (token.is_letter or token.is_number):
-            if self.peek(len(run) + 1).text == "_":
-                break
-            run.append(token)
-        return run
-
     def subscript_ahead(self, spellings: list[Spelling]) -> tuple[list[Token], bool]:
         """The tokens of a subscript, and whether brackets held them. Only then have they been taken."""
         if self.take("_"):
@@ -129,6 +125,8 @@ class NameReader(Cursor):
         if self.touches("[") and self.is_subscript_bracket():
             return self.enclosed(), True
         token, bare = self.peek(), [self.symbols[s.key] for s in spellings if not s.subscript]
+        if self.touches("+", "-") and not bare:  # θ+m
+            return self.run(), False
         if token.spaced or not (token.is_letter or token.is_number):
             return [], False
         is_a_symbol = (token.text,) in self.vocabulary.by_base or self.index_called(token.text)
@@ -136,11 +134,14 @@ class NameReader(Cursor):
         return ([] if is_product else self.run()), False
 
     def is_subscript_bracket(self) -> bool:
-        """In γ[Aα]_n the bracket is a factor."""
-        start = self.at
-        self.enclosed()
+        """In γ[Aα]_n and in K[α - y] the bracket is a factor."""
+        start, inside = self.at, self.enclosed()
         has_own_subscript, self.at = self.sees("_"), start
-        return not has_own_subscript
+        return not has_own_subscript and not any(self.is_vector(token) for token in inside)
+
+    def is_vector(self, token: Token) -> bool:
+        spellings = self.vocabulary.by_base.get((token.text,), [])
+        return any(self.symbols[s.key]["shape"] for s in spellings) and not self.counts(token)
 
     def places_in_run(self, run: list[Token], symbol: dict, first: bool) -> int:
         axes = sum(size != ONE for size in symbol["shape"] or [])

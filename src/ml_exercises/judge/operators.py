@@ -77,14 +77,14 @@ def function(parser: Parser) -> Formula:
 
 def limits(parser: Parser) -> tuple[list[str], Formula, Formula | None]:
     """The letters below a sum, its first value and its last. What is left out is found from the body."""
-    below = []
-    if parser.take("_"):
-        below = parser.enclosed() if parser.sees("{", "(") else parser.run()
-        parser.at += 0 if parser.tokens[parser.at - 1].text in ("}", ")") else len(below)
+    below = parser.subscript() if parser.take("_") else []
     first = Formula(ONE)
-    if "=" in texts(below):
-        cut = texts(below).index("=")
-        below, first = below[:cut], parser.formula_in(below[cut + 1 :])
+    if cuts := [k for k, token in enumerate(below) if token.text in ("=", ">=", ">")]:
+        cut = cuts[0]
+        first = parser.formula_in(below[cut + 1 :])
+        if below[cut].text == ">":
+            first = parser.built(parser.at - 1, shapes.add, [first, Formula(ONE)])
+        below = below[:cut]
     letters = [token for token in below if token.text != ","]
     if not all(token.is_letter for token in letters):
         raise Unreadable("Type a sum as sum_i, or as sum_{i=1}^m.", below[0].span)
@@ -99,6 +99,9 @@ def ranging(parser: Parser) -> Formula:
     is_a_call = letters == [""] and parser.sees("(")
     body = parser.formula_in(parser.enclosed()) if is_a_call else parser.term(closed_by=letters)
     del parser.indices[-len(indices) :]
+    parser.ended += [index.letter for index in indices]
+    if is_a_call and body.tree[0] == "rows":
+        raise Unreadable("Type a sum as sum_i, or as sum_{i=1}^m.", parser.span_from(start))
     for index in indices[::-1]:
         if not index.letter or not (last or index.last):
             message = "It is not clear what this runs over. Give the range, as in sum_{i=1}^m."

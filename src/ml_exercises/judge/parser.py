@@ -51,6 +51,17 @@ def listed(rows: list[list[Formula]]) -> Formula:
     return shapes.matrix(rows)
 
 
+def stands_beside(below: Formula, rest: list[Formula], spaced: bool, bracketed: bool) -> bool:
+    """Whether the `rest` is plainly no part of a divisor, as in 1/2 x, γ/2||w||^2, 1/(1 + γ) q and 1/N Aα."""
+    first = rest[0]
+    if below.tree[0] == "number":
+        return spaced or bool(first.shape) or (first.tree[0] == "norm" and first.tree[2] == "squared")
+    if spaced and bracketed and first.tree[0] != "add":  # but 1/(1 - a) (1 - b) could be one divisor
+        return True
+    matrices = [factor for factor in rest if factor.shape]
+    return bool(matrices) if spaced else matrices == [first]
+
+
 class Parser(NameReader):
     def __init__(self, tokens: list[Token], vocabulary: Vocabulary) -> None:
         super().__init__(tokens, vocabulary)
@@ -143,16 +154,27 @@ class Parser(NameReader):
             return False
         return self.peek(ahead + 2 + (self.peek(ahead + 2).text in ("{", "("))).text in letters
 
+    def sees_ones(self, before: Token) -> bool:
+        """As in t 1, or 1 1^T. But [2 1] is a list without its commas."""
+        is_transposed = self.peek(1).text in ("^", "'", "⊤")
+        is_apart = self.sees("1") and self.peek().spaced and self.vocabulary.has_vectors
+        return is_apart and (is_transposed or not before.is_number)
+
+    def require_no_number(self, before: Token) -> None:
+        if self.peek().is_number and (before.is_number or before.is_letter):
+            message = "A number cannot follow directly. Put *, ^, _ or a comma before it."
+            if before.is_number:
+                message = "Put a comma between the entries of a list, or * between factors."
+            raise Unreadable(message, (before.span[0], self.peek().span[1]))
+
     def juxtaposed(self, closed_by: Sequence[str] = ()) -> list[Formula]:
         factors = [self.signed()]
         while self.starts_factor() and not self.restarts(closed_by):
             before = self.tokens[self.at - 1]
-            if self.sees("1") and self.peek().spaced and self.vocabulary.has_vectors:  # as in t 1, or 1 1^T
+            if self.sees_ones(before):
                 self.peek().text, self.peek().is_number = "ones", False
                 factors[-1] = self.ones() if factors[-1].tree == ONE else factors[-1]
-            if self.peek().is_number and (before.is_number or before.is_letter):
-                message = "A number cannot follow directly. Put *, ^, _ or a comma before it."
-                raise Unreadable(message, (before.span[0], self.peek().span[1]))
+            self.require_no_number(before)
             factors.append(self.factor())
         return factors
 
@@ -176,10 +198,12 @@ class Parser(NameReader):
         slash, below = self.at - 1, self.signed()
         if not self.starts_factor():
             return below, []
-        following = self.peek()
+        before, following = self.peek(-1), self.peek()
+        if before.is_number:
+            self.require_no_number(before)
         rest = self.juxtaposed()
-        is_clear = following.text in ("|", "⟪", "sum") if below.tree[0] == "number" else following.text == "sum"
-        if not (is_clear or (following.spaced and (below.tree[0] == "number" or any(f.shape for f in rest)))):
+        bracketed = (self.tokens[slash + 1].text, before.text) == ("(", ")")
+        if not (following.text == "sum" or stands_beside(below, rest, following.spaced, bracketed)):
             message = "It is not clear how much lies below the line. Use brackets: a/(bc), or (a/b)c."
             raise Unreadable(message, self.span_from(slash))
         return below, rest
@@ -195,15 +219,21 @@ class Parser(NameReader):
         while self.sees("^", "'", "⊤", "_") or (formula.shape and self.touches("[") and self.is_subscript_bracket()):
             if self.take("'", "⊤") or self.takes_transpose(formula):
                 formula = self.transposed(formula, start)
+            elif self.takes_positive_part():
+                formula = self.built(start, operators.applied, "relu", [formula])
             elif self.take("^"):
                 formula = self.raised(formula, start)
-            elif self.take_all("_", "+") or self.take_all("_", "{", "+", "}"):  # the positive part
-                formula = self.built(start, operators.applied, "relu", [formula])
             else:
                 self.take("_")
                 formula = self.entry(formula, self.subscripts(1 if ONE in (formula.shape or [ONE]) else 2), start)
         self.depth -= 1
         return formula
+
+    def takes_positive_part(self) -> bool:
+        """(a)_+ or (a)^+, but not a^+2."""
+        if self.peek(1).text == "+" and self.peek(2).spaced and self.take_all("^", "+"):
+            return True
+        return self.take_all("_", "+") or self.take_all("_", "{", "+", "}") or self.take_all("^", "{", "+", "}")
 
     def takes_transpose(self, base: Formula) -> bool:
         """^T is a power only of a number, and only where T is a symbol."""
@@ -233,10 +263,10 @@ class Parser(NameReader):
         while not base.shape and self.take("^"):
             tower.append(self.exponent())
         is_bare = self.tokens[self.at - 1].text not in (")", "}", "]")
-        is_numeral = tower[-1].tree[0] == "number" or base.shape
+        is_numeral = tower[-1].tree[0] == "number" or tower[-1].tree == ["negate", ONE] or base.shape
         runs_on = not self.peek().spaced and (self.peek().is_letter or self.sees("("))
         is_root = self.at == before and tower[-1].tree == ONE and self.sees("/")
-        if is_bare and (is_root or (runs_on and (base.tree[0] == "constant" or not is_numeral))):
+        if is_bare and (is_root or (runs_on and (base.tree[0] in ("constant", "number") or not is_numeral))):
             self.advance()
             raise Unreadable("It is not clear where the exponent ends. Put it in brackets.", self.span_from(start))
         result = tower.pop()
@@ -259,6 +289,8 @@ class Parser(NameReader):
         if token.is_letter or token.text in ACCENTS:
             return self.name()
         if self.take("ones"):
+            if self.touches("("):
+                raise self.complaint("Type ones without a size, which is found from what stands beside it.")
             return self.ones()
         raise self.unexpected()
 
@@ -289,9 +321,13 @@ class Parser(NameReader):
         if formula.shape and ONE not in formula.shape and not doubled:
             raise Unreadable("For a matrix, type ||A|| or det(A).", self.span_from(start))
         formula = shapes.norm(formula)
-        if formula.tree[0] != "norm" or not self.take("_"):
+        if formula.tree[0] != "norm":
+            return formula
+        is_squared = self.take_all("^", "2", "_") or self.take_all("^", "{", "2", "}", "_")
+        if not (is_squared or self.take("_")):
             return formula
         kind = next((kind for kind in "12F" if self.take(kind) or self.take_all("{", kind, "}")), "")
         if not kind:
             raise self.complaint("The norms that can be read are ||v||, ||v||_1 and ||A||_F.")
-        return Formula(["norm", formula.tree[1], "1" if kind == "1" else "2"])
+        formula = Formula(["norm", formula.tree[1], "1" if kind == "1" else "2"])
+        return shapes.squared_norm(formula) if is_squared else formula

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from .numbers import Numbers
+    from .trees import Tree
 
 DEFAULTS: dict[str, Any] = {
     "kind": "value",
@@ -36,6 +37,15 @@ DEFAULTS: dict[str, Any] = {
     "variable": None,
 }
 TESTED = "Each line agrees with the one above. The lines were tested with numbers, not proved."
+
+
+def misshapen(formula: Formula, shape: list[Tree] | None) -> str:
+    message = f"Expected {in_words(shape)}, but this is {in_words(formula.shape)}."
+    if shape and shape[0][0] == "number" and not formula.shape:
+        return f"{message} Put commas between the entries."
+    if not shape and formula.tree[0] == "rows" and not free_names(formula.tree):
+        return f"{message} A decimal takes a point, as in 0.5."
+    return message
 
 
 class Question:
@@ -115,8 +125,7 @@ class Question:
             return Verdict("wrong", reply) if reply else Verdict("right")
         self.trial.renew()
         if last.formula.shape != self.data["shape"]:
-            expected, found = in_words(self.data["shape"]), in_words(last.formula.shape)
-            raise Unreadable(f"Expected {expected}, but this is {found}.", last.span)
+            raise Unreadable(misshapen(last.formula, self.data["shape"]), last.span)
         if (false_line := first_false_line(self.trial, lines)) is not None:
             return false_line
         objection = self.unfinished(last) or self.misdirected(lines)

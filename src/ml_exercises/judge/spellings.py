@@ -16,23 +16,27 @@ GREEK = table(
 )
 FUNCTIONS = table(
     "sqrt exp log:ln sin cos tan tanh sinh cosh abs sign:sgn max min floor ceil:ceiling trace:tr det inv:inverse norm "
-    "squarednorm inner:dot rational transpose relu cases sum:vectorsum product:prod "
+    "squarednorm inner:dot rational transpose relu cases:array,matrix sum:vectorsum product:prod "
     "grad:nabla,gradient frac:dfrac,tfrac"
 )
-KEYWORDS = table("if:for,when else otherwise and or in inf:infty,infinity,oo star hat bar tilde ones")
+KEYWORDS = table("if:for,when else otherwise and or in inf:infty,infinity,oo star hat bar tilde ones I:Id,eye,Identity")
 SUBSCRIPT_WORDS = table("+:pos,plus -:neg,minus")
 SIGNS = table(
-    "+ -:−,–,—,‐ *:∗,× ·:⋅,∙,•,@,. /:÷,⁄ ^:**,ˆ _ ( ) [ ] ; & |:∣ =:== !=:≠ < > <=:≤,⩽,=< >=:≥,⩾ ':’,′,‘,´,.T "
+    "+ -:−,–,—,‐ *:∗,× ·:⋅,∙,•,@,. /:÷,⁄ ^:**,ˆ _ ( ) [ ] ; & |:∣ =:==,≈ !=:≠ < > <=:≤,⩽,=< >=:≥,⩾ ':’,′,‘,´,.T "
     "⊤ ⟨:〈 ⟩:〉 sqrt:√ sum:∑,Σ product:∏,Π grad:∇ in:∈ inf:∞ ones:𝟏,𝟙 d:∂ μ:µ φ:ϕ ε:ϵ θ:ϑ l:ℓ star:⋆ ⌊ ⌋ ⌈ ⌉"
 )
 SIGNS[","] = ","
 COMMANDS = table(
     "·:cdot *:times,ast ⊤:top,intercal <=:le,leq,leqslant >=:ge,geq,geqslant !=:ne,neq <:lt >:gt ⟨:langle ⟩:rangle "
-    "⟪:lVert ⟫:rVert ⟦:lvert ⟧:rvert |:vert,mid d:partial ':prime and:land,wedge or:lor,vee l:ell "
+    "⟪:lVert ⟫:rVert ⟦:lvert ⟧:rvert |:vert,mid d:partial ':prime and:land,wedge or:lor,vee l:ell =:approx "
     "⌊:lfloor ⌋:rfloor ⌈:lceil ⌉:rceil"
 )
 ACCENTS = table("hat:widehat bar:overline tilde:widetilde cal:mathcal")
-SILENT = table("left right big Big bigl bigr Bigl Bigr bigg Bigg displaystyle textstyle quad qquad limits")
+COMBINING = {"\u0302": "hat", "\u0303": "tilde", "\u0304": "bar"}
+ALIGNING = ("{aligned}", "{align}", "{align*}", "{equation}", "{equation*}", "{split}", "{gathered}")
+MODULES = ("sp", "np", "math", "sympy", "numpy", "linalg")
+DOTS = ("..", "…", "⋯", "\\dots", "\\ldots", "\\cdots")
+SILENT = table("left right big Big bigl bigr Bigl Bigr bigg Bigg displaystyle textstyle quad qquad limits nolimits")
 WRAPPERS = table("text mathrm operatorname mathbf boldsymbol mathsf mathit bm textrm")
 SUPERSCRIPTS = dict(zip("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁿᵀ", "0123456789+-nT", strict=True))
 SUBSCRIPTS = dict(zip("₀₁₂₃₄₅₆₇₈₉₊₋ᵢⱼₖₘₙᵣₛᵤ", "0123456789+-ijkmnrsu", strict=True))

@@ -4,12 +4,16 @@ from __future__ import annotations
 
 from .spellings import (
     ACCENTS,
+    ALIGNING,
     CLOSERS,
+    COMBINING,
     COMMANDS,
+    DOTS,
     FRACTIONS,
     FUNCTIONS,
     GREEK,
     KEYWORDS,
+    MODULES,
     OPENERS,
     RELATIONS,
     SIGNS,
@@ -46,6 +50,7 @@ class Scanner:
         self.text, self.letters, self.at, self.spaced = text, letters, 0, True
         self.tokens: list[Token] = []
         self.unwrapping: list[bool] = []  # for each open brace, whether it belongs to a command such as \text
+        self.aligning = [False]  # for each open environment, whether it only lays lines out
 
     def emit(self, length: int, *texts: str, word: str = "") -> None:
         for text in texts:
@@ -64,15 +69,18 @@ class Scanner:
     def scan(self) -> list[Token]:
         while self.at < len(self.text):
             character = self.text[self.at]
+            if self.text.startswith(DOTS, self.at):
+                message = "Dots cannot be read. Write every entry out, or type a sum as sum_{i=1}^m."
+                raise Unreadable(message, (self.at, self.at + 1))
             if character in DIGITS or (character == "." and self.run_end(self.at + 1, DIGITS) > self.at + 1):
                 self.number()
-            elif character in LATIN and self.text[self.at + 1 : self.at + 2] != "\u0302":
+            elif character in LATIN and self.text[self.at + 1 : self.at + 2] not in COMBINING:
                 self.word()
             elif character == "\\":
                 self.command()
             elif character in SUPERSCRIPTS or character in SUBSCRIPTS:
                 self.script(character in SUPERSCRIPTS)
-            elif character in "#$`~\u200b\ufeff" or character.isspace():
+            elif character in "#$`~\u200b\ufeff" or character.isspace() or (character == "&" and self.aligning[-1]):
                 self.blank(character)
             else:
                 self.sign(character)
@@ -89,7 +97,7 @@ class Scanner:
 
     def number(self) -> None:
         text, end = self.text, self.run_end(self.at, DIGITS)
-        if text[end : end + 1] == ".":
+        if text[end : end + 1] == "." and not text.startswith("..", end):
             end = self.run_end(end + 1, DIGITS)
         if text[end : end + 1] in ("e", "E"):
             start = end + 1 + (text[end + 1 : end + 2] in ("+", "-", "−"))
@@ -103,8 +111,10 @@ class Scanner:
         word = self.text[self.at : self.run_end(self.at, LATIN)]
         after = self.text[self.at + len(word) : self.at + len(word) + 1]
         is_subscript = bool(self.tokens) and self.tokens[-1].text == "_" and word in ("in", "or")
-        if word in ("sp", "np", "math", "sympy", "numpy") and after == ".":
+        if word in MODULES and after == ".":
             self.skip(len(word) + 1)
+        elif word == "x" and "x" not in self.letters and self.text[self.at + 1 :].lstrip().startswith("10"):
+            self.emit(1, "*")  # 6.3 x 10^-3
         elif word in SUBSCRIPT_WORDS and self.tokens and self.tokens[-1].text in ("_", "{"):
             self.emit(len(word), SUBSCRIPT_WORDS[word])
         elif (whole := KEYWORDS.get(word) or FUNCTIONS.get(word.lower())) and not is_subscript:
@@ -142,15 +152,18 @@ class Scanner:
             self.emit(1, "|", "|")
         elif character in FRACTIONS:
             self.emit(1, "{", FRACTIONS[character][0], "/", FRACTIONS[character][1], "}")
-        elif pair[1:] == "\u0302" or character == "ŷ":  # a hat, which may be a character of its own
-            self.emit(1 + (character != "ŷ"), "hat", character.replace("ŷ", "y"))
+        elif pair[1:] in COMBINING:
+            self.emit(2, COMBINING[pair[1]], character)
+        elif character == "ŷ":
+            self.emit(1, "hat", "y")
+        elif pair == "{}":
+            self.skip(2)
         elif character in "{}":
             self.brace(character)
         elif character in SIGNS or character in GREEK:
             self.emit(1, SIGNS.get(character, character))
         else:
-            cure = " Give the exact value, with =." if character == "≈" else ""
-            raise Unreadable(f"The character “{character}” has no meaning here.{cure}", (self.at, self.at + 1))
+            raise Unreadable(f"The character “{character}” has no meaning here.", (self.at, self.at + 1))
 
     def brace(self, character: str) -> None:
         if character == "{":
@@ -172,7 +185,7 @@ class Scanner:
         elif name in SILENT:
             self.skip(length + rest.startswith("."))
         elif name in ("begin", "end") and "}" in rest:
-            self.emit(length + rest.index("}") + 1, name)
+            self.environment(name, rest[: rest.index("}") + 1])
         elif name in ("mathbf", "mathbb") and rest.startswith("{1}"):
             self.emit(length + 3, "ones")
         elif name in WRAPPERS or name in ACCENTS:
@@ -184,6 +197,17 @@ class Scanner:
             self.emit(length, known, word=name)
         else:
             raise Unreadable(f"The command “{name}” is not one that can be read.", (self.at, self.at + length))
+
+    def environment(self, command: str, kind: str) -> None:
+        if command == "begin":
+            self.aligning.append(kind in ALIGNING)
+        elif len(self.aligning) > 1:
+            self.aligning.pop()
+        length = 1 + len(command) + len(kind)
+        if kind in ALIGNING:
+            self.skip(length)
+        else:
+            self.emit(length, command)
 
     def escape(self, character: str) -> None:
         if character == "\\":
@@ -209,21 +233,39 @@ def mark_inner_products(tokens: list[Token]) -> None:
 def joined(tokens: list[Token]) -> list[Token]:
     """Drop each line break that only continues a line, or that stands before a relation."""
     open_ended = ("\n", "+", "-", "/", "·", ",", ";", "(", "[", "{", "begin", "else", *RELATIONS)
-    continuing = ("\n", "+", ")", "]", "}", "end", "else", *RELATIONS)
+    continuing = ["\n", "+", ")", "]", "}", "end", "else", *RELATIONS]
+    has_rows = any(token.text in ("if", "begin", "[") for token in tokens)
     kept: list[Token] = []
     for k, token in enumerate(tokens):
         following = tokens[k + 1].text if k + 1 < len(tokens) else "\n"
-        if token.text != "\n" or (kept and kept[-1].text not in open_ended and following not in continuing):
+        subtracts = following == "-" and not has_rows and k + 2 < len(tokens) and tokens[k + 2].spaced
+        goes_on = not kept or kept[-1].text in open_ended or following in continuing or subtracts
+        if token.text != "\n" or not goes_on:
             kept.append(token)
+    return kept
+
+
+def tidied(tokens: list[Token]) -> list[Token]:
+    """Drop a comma or a full stop that ends something, and read w^{*T} as w^* and a transpose."""
+    words, kept, k = [*texts(tokens), "end"], [], 0
+    while k < len(tokens):
+        if words[k : k + 3] == ["^", "{", "*"] and words[k + 3 : k + 5] in (["T", "}"], ["⊤", "}"]):
+            kept += [tokens[k], tokens[k + 2], Token("⊤", tokens[k + 3].span, spaced=False)]
+            k += 4
+        elif words[k] == "_" and words[k - 1] in ("sum", "product") and words[k + 2 : k + 3] == ["="]:  # sum_i=1^m
+            braces = [Token(brace, tokens[k].span, spaced=False) for brace in "{}"]
+            kept += [tokens[k], braces[0], *tokens[k + 1 : k + 4], braces[1]]
+            k += 3
+        elif not (words[k] in ("·", ",", ";") and words[k + 1] in (")", "]", "end")):
+            kept.append(tokens[k])
+        k += 1
     return kept
 
 
 def tokenise(text: str, letters: Container[str]) -> list[Token]:
     if len(text) > LONGEST_TEXT:
         raise Unreadable(f"That is longer than {LONGEST_TEXT} characters.")
-    tokens = joined(Scanner(text, letters).scan())
-    if tokens and tokens[-1].text in ("·", ",", ";"):  # a sentence's full stop
-        tokens.pop()
+    tokens = tidied(joined(Scanner(text, letters).scan()))
     mark_inner_products(tokens)
     return tokens
 

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 WORK = 250_000  # for one verdict
 ENOUGH_WORK, ENOUGH_POINTS = 12_000, 8  # a costly claim is tested at fewer points
 DECIMALS = 1e-12  # a decimal counts as exact if it is right to twelve digits
+ROUNDED = 0.02  # the relative error of a number with two digits
 
 
 def has_kink(node: Tree) -> bool:

@@ -7,11 +7,14 @@ from .evaluator import ORDERS
 from .latex import value_in_latex
 from .lines import require_sized
 from .matrices import agree, entries
-from .trees import ONE, Unreadable
+from .trees import ONE, Unreadable, has
+from .trial import ROUNDED
 from .verdict import Verdict
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Any
+
     from .evaluator import Evaluator
     from .lines import Line
     from .shapes import Formula
@@ -58,6 +61,13 @@ def false_step(trial: Trial, sign: str, above: Tree, below: Tree, gaps_allowed: 
     return trial.first_failure(follows, kinked, tolerance, gaps_allowed)
 
 
+def is_rounded(line: Line, left: Any, right: Any) -> bool:
+    """As in 1/3 = 0.33."""
+    if line.sign != "=" or left is None or right is None or not has(line.formula.tree, "decimal"):
+        return False
+    return all(agree(right, left, ROUNDED / 2, unit=0))  # `agree` allows twice its tolerance
+
+
 def first_false_line(trial: Trial, lines: list[Line]) -> Verdict | None:
     for number in range(2, len(lines) + 1):
         above, line = lines[number - 2], lines[number - 1]
@@ -65,11 +75,15 @@ def first_false_line(trial: Trial, lines: list[Line]) -> Verdict | None:
         failure = false_step(trial, line.sign, trees[0], trees[1], gaps_allowed=True)
         if failure:
             case, (left, right) = trial.case(failure, trees)
+            if is_rounded(line, left, right):
+                return Verdict("close", f"Line {number} looks rounded. Keep the exact value.", "", number, line.span)
             if left is None or right is None:
                 number, line = (number - 1, above) if left is None else (number, line)
                 return Verdict("wrong", f"Line {number} has no value: {failure.cause}.", case, number, line.span)
             values = rf"\text{{line {number - 1} is }} {value_in_latex(left)},\quad "
             values += rf"\text{{line {number} is }} {value_in_latex(right)}"
             detail = f"Line {number} does not follow from the line above. Here is a case that shows it."
+            if number == 2 and trees[0][0] == "name":
+                detail += " If line 1 is only a name for the answer, leave it out."
             return Verdict("wrong", detail, case + r";\quad " * bool(case) + values, number, line.span)
     return None
