@@ -1,14 +1,30 @@
 """Is there a plane between two classes, and which is the widest? Each answer is verified before it is returned."""
 
+from collections.abc import Iterator
+from contextlib import suppress
+
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.linalg import lstsq, norm
-from scipy.optimize import linprog
+from scipy.optimize import linprog, nnls
 
 from .data import checked
 
 Plane = tuple[np.ndarray, float]  # w and b
 TOO_THIN = "Rounding hides the gap between the classes. Centre the features, and put them on similar scales."
+
+
+def candidates(rows: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """Weights in [-1, 1] that may make all scores positive, each time with a mixture of the rows that may be 0."""
+    m, n = rows.shape
+    with suppress(RuntimeError):  # the mean nearest to 0 is found far sooner, but not always well
+        mixture = nnls(np.vstack([rows.T, np.ones(m)]), np.append(np.zeros(n), 1))[0]
+        yield mixture @ rows / (abs(mixture @ rows).max() or 1), mixture
+    # Maximise the least score. This always has a solution, so a failure is the solver's.
+    result = linprog(np.r_[np.zeros(n), -1], np.c_[-rows, np.ones(m)], np.zeros(m), bounds=(-1, 1))
+    if not result.success:
+        raise ValueError(f"The solver could not tell whether a plane separates the classes: {result.message}")
+    yield result.x[:-1], abs(result.ineqlin.marginals)
 
 
 def separating_plane(X: ArrayLike, y: ArrayLike, offset: bool) -> Plane | None:
@@ -18,19 +34,14 @@ def separating_plane(X: ArrayLike, y: ArrayLike, offset: bool) -> Plane | None:
     rows = labels[:, None] * np.c_[points - centre, np.full(len(points), offset)]
     units = np.where(rows.any(axis=0), abs(rows).max(axis=0), 1)
     rows = rows / units
-    # Maximise the least score t, over weights in [-1, 1]. This always has a solution, so a failure is the solver's.
-    m, n = rows.shape
-    result = linprog(np.r_[np.zeros(n), -1], np.c_[-rows, np.ones(m)], np.zeros(m), bounds=(-1, 1))
-    if not result.success:
-        raise ValueError(f"The solver could not tell whether a plane separates the classes: {result.message}")
-    weights, multipliers = result.x[:-1], abs(result.ineqlin.marginals)
-    if (least := (rows @ weights).min()) > 1e-12:
-        plane = weights / units / least
-        return plane[:-1], float(plane[-1] - centre @ plane[:-1])
-    # A weighted mean of the signed rows is 0, to twelve digits, so their scores cannot all be positive.
-    multipliers[multipliers < 1e-12] = 0
-    if (abs(multipliers @ rows) <= 1e-12 * (multipliers @ abs(rows))).all():
-        return None
+    for weights, mixture in candidates(rows):
+        if (least := (rows @ weights).min()) > 1e-12:
+            plane = weights / units / least
+            return plane[:-1], float(plane[-1] - centre @ plane[:-1])
+        # If a weighted mean of the signed rows is 0, to twelve digits, their scores cannot all be positive.
+        mixture[mixture < 1e-12] = 0
+        if mixture.any() and (abs(mixture @ rows) <= 1e-12 * (mixture @ abs(rows))).all():
+            return None
     raise ValueError(TOO_THIN)
 
 

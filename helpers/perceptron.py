@@ -8,13 +8,19 @@ from numpy.typing import ArrayLike
 
 from .data import checked
 
-ADVICE = "The data may still be separable: standardise the features before you add the 1, or allow more updates."
+ADVICE = "The data may still be separable: standardise them before you add the 1, or pass max_updates to perceptron."
 
 
 def score(x: np.ndarray, w: np.ndarray) -> float:
     """x @ w, or exactly 0 if its terms cancel to twelve digits: rounding must not break a tie."""
     total = x.dot(w)
     return total if abs(total) > 1e-12 * abs(x).dot(abs(w)) else 0.0
+
+
+def plus(w: np.ndarray, step: np.ndarray) -> np.ndarray:
+    """w + step, with exactly 0 in each entry that cancels to twelve digits, for the same reason."""
+    total = w + step
+    return np.where(abs(total) > 1e-12 * abs(step), total, 0.0)
 
 
 def perceptron_updates(
@@ -29,7 +35,7 @@ def perceptron_updates(
         all_right = True
         for row, (x, label) in enumerate(zip(points, labels, strict=True)):
             if label * score(x, w) <= 0:
-                w = w + label * x
+                w = plus(w, label * x)
                 all_right = False
                 yield row, w
         if all_right:

@@ -67,6 +67,12 @@ def test_the_units_change_no_mistake(seed, unit):
     assert count == updates and scaled / unit == pytest.approx(w, abs=1e-10)
 
 
+def test_a_weight_that_cancels_leaves_no_point_on_the_plane():
+    X, y = [[2, 1], [0, -1], [2, -3], [3, -3], [3, -1]], [1, -1, 1, 1, 1]
+    exact = len(list(row_by_row(np.insert(X, 0, 1, axis=1), np.array(y))))
+    assert chapter.perceptron(chapter.extend_and_rescale(X), y)[1] == exact == 5
+
+
 @pytest.mark.parametrize("seed", range(5))
 def test_the_order_of_the_columns_breaks_no_tie(seed):
     images, digits = load_digits(return_X_y=True)

@@ -30,6 +30,11 @@ def test_the_search_finds_the_worst_of_all_sequences(labels):
     assert max(chapter.one_pass(points[rows], labels[rows])[1] for rows in sequences) == most
 
 
+def test_decimals_that_cancel_still_make_a_tie():
+    domain = [[-1.1, 2.2], [2.2, 0], [3.3, 1.1], [1.1, 1.1]]
+    assert chapter.most_mistakes(domain, [1, -1, 1, 1]) == 11  # as in whole tenths
+
+
 def test_a_worst_case_longer_than_pythons_stack():
     assert chapter.most_mistakes([[20], [21]], [-1, 1]) > 1000
 

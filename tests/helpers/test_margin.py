@@ -88,9 +88,22 @@ def test_a_thin_gap_is_never_read_as_no_plane(X):
 
 
 def test_a_failure_of_the_solver_is_not_read_as_no_plane(monkeypatch):
+    monkeypatch.setattr("helpers.margin.nnls", lambda *_: (np.zeros(4), 1))
     monkeypatch.setattr("helpers.margin.linprog", lambda *_, **__: SimpleNamespace(success=False, message="Time is up"))
     with pytest.raises(ValueError, match="could not tell.*Time is up"):
         separating_plane(*XOR, True)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_the_linear_programme_gives_the_same_verdict_when_the_quick_solver_fails(seed, monkeypatch):
+    def gives_up(*_):
+        raise RuntimeError("Maximum number of iterations reached.")
+
+    rng = np.random.default_rng(seed)
+    X, y = rng.integers(-1, 2, (7, 3)) / 10, rng.choice([-1, 1], 7)
+    quick = separating_plane(X, y, True)
+    monkeypatch.setattr("helpers.margin.nnls", gives_up)
+    assert (separating_plane(X, y, True) is None) == (quick is None)
 
 
 @pytest.mark.parametrize("function", [separating_plane, widest_margin])
