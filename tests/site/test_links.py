@@ -14,8 +14,10 @@ def anchors_into(name, source):
 
 
 def assert_lands(page, name, anchor):
-    page.goto("about:blank")
+    """Within the page that is open, only the hash changes, which is much quicker than loading it again."""
+    page.evaluate("document.querySelectorAll('details').forEach(fold => fold.open = false)")
     visit(page, name, f"#{anchor}")
+    page.evaluate("new Promise(resolve => requestAnimationFrame(() => setTimeout(resolve)))")
     target = page.locator(f"#{anchor}")
     assert is_near_the_top(target), anchor
     assert page.evaluate(RAW_ON_SCREEN) == 0

@@ -24,6 +24,8 @@ def test_a_folded_chapter_prints_as_a_problem_sheet(page, tmp_path):
     text, _ = printed(page, tmp_path)
     assert text.startswith("6. ") and "(e)" in text and "\\" not in text
     assert not re.findall(r"^\W*(Hint \d|Answer|Solution|Takeaways|Unfold all|Check|(?:setup )?code)\s*$", text, re.M)
+    choices = page.locator(".box-choices label").all_inner_texts()
+    assert choices and all("".join(choice.split()) in "".join(text.split()) for choice in choices)
 
 
 @pytest.mark.parametrize("unfolded", [False, True], ids=["folded", "unfolded"])
