@@ -50,6 +50,15 @@ def test_a_worksheet_has_every_task_and_nothing_else_of_its_chapter(everything, 
     assert places and set(places) <= {cell.id for cell in original if role(cell) in ("answer", "fold")}
 
 
+def test_the_notation_page_can_be_tried_and_holds_no_answer(tmp_path):
+    main([str(tmp_path), "--no-solutions", "--chapters", "3"])
+    path = tmp_path / "worksheets" / "notation.ipynb"
+    sheet = read(path)
+    sheet.cells[-1].source += "(x + 1)^2 - (x - 1)^2\n= 4x"
+    assert "Answer(" not in path.read_text("utf-8")
+    assert "Right." in json.dumps(execute(path, sheet).notebook.cells[-1].outputs)
+
+
 def test_a_diagram_comes_as_a_picture(everything):
     [cell] = [cell for cell in read(everything / "worksheets" / FOURTEEN.name).cells if "attachments" in cell]
     assert all(f"(attachment:{name})" in cell.source and "image/png" in data for name, data in cell.attachments.items())

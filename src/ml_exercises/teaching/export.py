@@ -11,7 +11,7 @@ from ..publishing.cells import source
 from ..publishing.questions import compile_all
 from .copies import Delivery, deliver, remove_replaced_handouts
 from .notebooks import Notebook, markdown, notebook, relink, to_bytes
-from .worksheets import NOTATION, worked, worksheet
+from .worksheets import NOTATION, notation_sheet, worked, worksheet
 
 START = "start.ipynb"
 WELCOME = """\
@@ -61,7 +61,7 @@ def contents(chapters: list[Path], solutions: bool) -> dict[str, bytes]:
     compile_all(chapters)
     neighbours = [NOTATION, *(path.name for path in chapters)]
     notebooks = {START: start_page(chapters, solutions)}
-    notebooks[f"worksheets/{NOTATION}"] = worked(SOURCES / "book" / NOTATION, neighbours)
+    notebooks[f"worksheets/{NOTATION}"] = notation_sheet(SOURCES / "book" / NOTATION, neighbours)
     for path in chapters:
         worked_at = f"../book/{path.name}" if solutions else None
         notebooks[f"worksheets/{path.name}"] = worksheet(path, neighbours, worked_at)

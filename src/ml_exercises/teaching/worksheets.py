@@ -93,6 +93,18 @@ def worksheet(chapter: Path, neighbours: Collection[str] = (), worked_at: str | 
     return notebook(cells)
 
 
+def notation_sheet(page: Path, neighbours: Collection[str]) -> Notebook:
+    """The notation page with its prose, and an answer cell for the question that it offers as a first try."""
+    pages = {name: name for name in neighbours}
+    cells = []
+    for cell in json.loads(page.read_bytes())["cells"]:
+        if role(cell) == "question":
+            cells += [first_cell("open_worksheet", page.stem), cell, answer_cell(question_name(cell))]
+        elif cell["cell_type"] == "markdown":
+            cells.append(relink_cell(cell, pages, keep_places=False))
+    return notebook(cells)
+
+
 def worked(page: Path, neighbours: Collection[str] = ()) -> Notebook:
     """A notebook of the book, with the code of its plots and reference answers folded."""
     original = json.loads(page.read_bytes())
