@@ -9,6 +9,7 @@
     { label: "[", insert: "[", name: "open bracket" },
     { label: "]", insert: "]", name: "close bracket" },
     { label: "=", insert: "=", name: "equals" },
+    { label: "≤", insert: "≤", name: "at most" },
     { label: "√", insert: "sqrt(", closing: ")", name: "square root" },
   ];
 
