@@ -80,8 +80,8 @@ def first_false_line(trial: Trial, lines: list[Line]) -> Verdict | None:
             if left is None or right is None:
                 number, line = (number - 1, above) if left is None else (number, line)
                 return Verdict("wrong", f"Line {number} has no value: {failure.cause}.", case, number, line.span)
-            values = rf"\text{{line {number - 1} is }} {value_in_latex(left)},\quad "
-            values += rf"\text{{line {number} is }} {value_in_latex(right)}"
+            values = rf"\text{{line {number - 1} is }} {{{value_in_latex(left)}}},\quad "
+            values += rf"\text{{line {number} is }} {{{value_in_latex(right)}}}"
             detail = f"Line {number} does not follow from the line above. Here is a case that shows it."
             if number == 2 and trees[0][0] == "name":
                 detail += " If line 1 is only a name for the answer, leave it out."
