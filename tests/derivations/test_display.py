@@ -118,3 +118,10 @@ def test_a_bare_object_is_typeset_by_sympy_too():
 )
 def test_printing(e, order, tex):
     assert plain(latex(e, order)) == plain(tex)
+
+
+def test_a_hypothesis_that_reads_like_a_definition_is_said_to_be_held_fixed():
+    s, z = sp.symbols("s z", real=True)
+    start, step = sp.Derivative(s * z, z), (s, "why")
+    assert "Derivatives hold $s$ fixed." in derive(start, step, given=[sp.Eq(s, z**2)]).markdown
+    assert "fixed" not in derive(start, step, given=[sp.Eq(s, 2)]).markdown

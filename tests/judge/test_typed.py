@@ -5,8 +5,10 @@ import subprocess
 import sys
 
 import pytest
+import sympy as sp
 from questions import QUESTIONS
 
+from helpers import Answer
 from ml_exercises.judge.numbers import FLOATS
 from ml_exercises.judge.question import Question
 
@@ -240,6 +242,14 @@ def test_the_first_false_line_is_marked_even_if_the_working_ends_well():
     assert (verdict.kind, verdict.line, len(verdict.reading)) == ("wrong", 3, 4)
     assert "line 2 is" in verdict.case and "/" not in verdict.case
     assert "not proved" in QUESTIONS["parabola"].check("x(x + 1) = x^2 + x").detail
+
+
+@pytest.mark.parametrize("step", ["< (c + R)/2 + ||w||^2", "<= (c + R)/2 + ||w||^2 - 1/1000"])
+def test_an_inequality_is_tested_where_several_numbers_agree(step):
+    w = sp.MatrixSymbol("w", 3, 1)
+    answer = Answer(0, symbols=[w, *sp.symbols("c R", real=True)])
+    assert answer.check(f"min(c, R) {step}").line == 2
+    assert answer.check("min(c, R) <= (c + R)/2 + ||w||^2").line is None
 
 
 def test_feedback_is_specific_and_small():

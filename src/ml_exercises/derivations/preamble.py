@@ -1,13 +1,13 @@
 """The sentence above a chain, which states every definition and assumption that its proof could use."""
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, permutations
 from typing import Any
 
 import sympy as sp
 
-from ..prover.names import RANGING, SIGNS, declared_sign, name_of, operands, outer_range
-from ..prover.objects import Entry, ForAll, Member
+from ..prover.names import NAMED, RANGING, SIGNS, declared_sign, free_uses, name_of, operands, outer_range
+from ..prover.objects import Entry, ForAll, Gradient, Member
 from ..prover.setting import Definition, Setting
 from .steps import RELATIONS
 
@@ -18,7 +18,32 @@ def preamble(setting: Setting, tex: Typeset) -> str:
     definitions = [defined(definition, tex) for definition in setting.definitions.values()]
     assumptions = [*declarations(setting, tex), *hypotheses(setting, tex)]
     sentences = {"Let": definitions, "Assume": assumptions}
-    return " ".join(f"{verb} {'; '.join(items)}." for verb, items in sentences.items() if items)
+    stated = [f"{verb} {'; '.join(items)}." for verb, items in sentences.items() if items]
+    if fixed := ", ".join(f"${tex(use)}$" for use in held_fixed(setting)):
+        stated.append(f"Derivatives hold {fixed} fixed.")
+    return " ".join(stated)
+
+
+def held_fixed(setting: Setting) -> list[sp.Basic]:
+    """The hypothesis s = z² reads like a definition, but a derivative by z treats s as a constant."""
+
+    def names_in(e: sp.Basic) -> set[str]:
+        return {name_of(name) for use in free_uses(e) for name in (use, *setting.behind(use))}
+
+    derivatives = [part for part, _ in setting.parts if isinstance(part, sp.Derivative | Gradient)]
+    differentiated = set().union(*(names_in(derivative.args[0]) for derivative in derivatives))
+    found = []
+    for hypothesis in setting.given:
+        claim = hypothesis.condition if isinstance(hypothesis, ForAll) else hypothesis
+        for side, other in permutations(claim.args) if isinstance(claim, sp.Eq) else ():
+            is_unknown = isinstance(side, (*NAMED, Entry)) and name_of(side) in setting.unknowns
+            if (
+                is_unknown
+                and name_of(side) in differentiated
+                and (names_in(other) - names_in(side)) & setting.variables
+            ):
+                found.append(side)
+    return list(dict.fromkeys(found))
 
 
 def defined(definition: Definition, tex: Typeset) -> str:

@@ -72,6 +72,23 @@ class Search:
         found = [self.root(key, which, [(start, here), (start + 1, there)]) for which, (here, there) in pairs]
         return sorted({float(f"{root:.7g}") for root in found if root is not None})
 
+    def level_points(self, given: list[Tree]) -> Iterator[Point]:
+        """Every symbol that may be is 0, or else 1. Many inequalities are tight only where several numbers agree."""
+        try:
+            origin = self.evaluated({})
+            origin.holds(given)
+            self.unmoved = origin.read
+            names = [name for name, symbol in self.symbols.items() if not symbol["whole"]]
+            for level, sign in ("0", "0"), ("1", "+"):
+                values: dict[str, str] = {}
+                for name in [name for name in names if sign in self.symbols[name]["signs"]]:
+                    more = values | {key: level for key in origin.read if key.split("|")[0] == name}
+                    if more != values and self.evaluated(more).holds(given):
+                        values = more
+                yield moved(self.point, values)
+        except Unreadable:  # the work is used up
+            return
+
     def points(self, given: list[Tree]) -> Iterator[Point]:
         try:
             origin = self.evaluated({})

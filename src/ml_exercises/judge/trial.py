@@ -69,6 +69,10 @@ class Trial:
         for start in starts[:2] if branching else ():
             for point in Search(self.symbols, self.numbers, trees, start).points(self.given):
                 yield self.at(point)
+        if len(trees) == 1 and trees[0][0] == "relation":  # a step of working that is an inequality
+            for start in starts[:1]:
+                for point in Search(self.symbols, self.numbers, trees, start).level_points(self.given):
+                    yield self.at(point)
 
     def first_failure(
         self, holds: Callable[[Evaluator], bool], kinked: list[Tree], tolerance: float, gaps_allowed: bool = False
