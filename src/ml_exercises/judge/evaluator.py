@@ -228,6 +228,9 @@ class Evaluator:
     def on_rows(self, tree: Tree, bound: Bound) -> Any:
         return [self.parts(row, 1, bound) for row in tree[1:]]
 
+    def on_column(self, tree: Tree, bound: Bound) -> Any:
+        return [[entry] for entry in self.ranged(tree, bound)]
+
     def on_identity(self, tree: Tree, bound: Bound) -> Any:
         return identity(self.size(tree[1], bound), self.numbers)
 

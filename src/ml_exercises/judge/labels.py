@@ -6,7 +6,7 @@ from .cursor import Cursor
 from .names import UnknownName
 from .parser import Parser
 from .spellings import ACCENTS, FUNCTIONS, GREEK
-from .tokens import outermost, split, texts, tokenise
+from .tokens import outermost, span_of, split, texts, tokenise
 from .trees import Unreadable
 
 TYPE_CHECKING = False
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 LONGEST_LABEL = 16  # tokens
 DECORATIONS = ("^", "{", "}", "*", "star", "'", *ACCENTS.values())
+IN_ORDER = "Leave the names out, and list the values in the order that the question asks for."
 ARITHMETIC = ("+", "-", "*", "·", "/")
 
 
@@ -66,12 +67,19 @@ class Labels:
         return sign == "=" and tree[0] == "name" and tree[1] in self.spare
 
     def accepts_unknown(self, tokens: list[Token]) -> bool:
+        listed = split(tokens[1:-1], ",") if tokens[0].text in "([" and tokens[-1].text in ")]" else []
+        if len(listed) > 1:  # [c, α] = ...
+            names = [bare(name) for name in listed]
+            places = [self.place_of(name, names) for name in names]
+            if -1 in places or places != sorted(set(places)):
+                raise Unreadable(IN_ORDER, span_of(tokens))
+            return True
         letters = stem(tokens)
         if len(tokens) <= LONGEST_LABEL and letters and self.is_name(letters):
             return True
         if any(token.is_letter and token.text in self.own_stem for token in letters):
             message = f"Only a name can stand on the left. Solve for {self.label}, and give that alone."
-            raise Unreadable(message, (tokens[0].span[0], tokens[-1].span[1]))
+            raise Unreadable(message, span_of(tokens))
         return False
 
     def is_name(self, letters: list[Token]) -> bool:
@@ -99,8 +107,7 @@ class Labels:
             return [values[places.index(place)] for place in sorted(places)]
         if any(tokens[k].text == "\n" for k in outermost(tokens)):  # equations, one below another
             return []
-        message = "Leave the names out, and list the values in the order that the question asks for."
-        raise Unreadable(message, (tokens[0].span[0], tokens[-1].span[1]))
+        raise Unreadable(IN_ORDER, span_of(tokens))
 
     def place_of(self, name: str, names: list[str]) -> int:
         """Where the label lists the name or its first entry, or else the number that tells it from the others."""

@@ -40,7 +40,7 @@ class LastLine:
         if self.data["kind"] == "condition":
             return self.wrong_condition(tree, failure)
         if has(tree, "decimal") and self.difference(tree, self.reference, ROUNDED) is None:
-            cure = f"Give {self.data['digits']} significant digits." if self.data["digits"] else ""
+            cure = f"It must be right to {self.data['digits']} significant digits." if self.data["digits"] else ""
             return Verdict("close", cure or "This looks rounded. Give it exactly, as in 1/3 or sqrt(2).")
         return self.wrong_value(tree, failure)
 

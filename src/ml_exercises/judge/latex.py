@@ -23,7 +23,7 @@ ENCLOSING = {
 NAMED = {"log": r"\ln", "sign": r"\operatorname{sign}"}
 LOOSE = ("add", "negate")
 GREEDY = ("sum", "product", "slope", "cases")  # these would swallow a factor that follows
-CLOSED = ("name", "number", "constant", "rows", "identity", "entry")
+CLOSED = ("name", "number", "constant", "rows", "identity", "entry", "column")
 
 
 def bracket(tex: str) -> str:
@@ -151,6 +151,9 @@ class Printer:
         if len(rows[0]) == 2:
             return bracket(r",\; ".join(self.latex(row[1]) for row in rows))
         return matrix([[self.latex(entry) for entry in row[1:]] for row in rows])
+
+    def on_column(self, index: str, first: Tree, last: Tree, member: Tree) -> str:
+        return self.symbols[member[1]]["tex"]
 
     def on_identity(self, size: Tree) -> str:
         return f"I_{{{self.latex(size)}}}" if size[0] in ("name", "number") else "I"

@@ -7,7 +7,7 @@ from .labels import Labels
 from .parser import Parser, listed
 from .shapes import OPEN, Formula
 from .spellings import RELATIONS
-from .tokens import outermost, split, texts, tokenise
+from .tokens import outermost, span_of, split, texts, tokenise
 from .trees import Unreadable, branches
 
 TYPE_CHECKING = False
@@ -81,7 +81,7 @@ class Reader:
         parser = Parser(tokens, self.vocabulary)
         if entries := self.labels.named_entries(tokens):
             values = [parser.formula_in(entry) for entry in entries]
-            return [Line("", listed([values]), (tokens[0].span[0], tokens[-1].span[1]))]
+            return [Line("", listed([values]), span_of(tokens))]
         signs = [k for k in outermost(tokens) if tokens[k].text in RELATIONS]
         sign, left = "", tokens[: signs[0]] if signs else []
         if left and "\n" not in texts(left):

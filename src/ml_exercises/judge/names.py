@@ -187,6 +187,9 @@ class NameReader(Cursor):
     def applied(self, key: str, subscript: list[Token], start: int) -> Formula:
         symbol = self.symbols[key]
         arity, axes = symbol["arity"], sum(size != ONE for size in symbol["shape"] or [])
+        if not subscript and self.stands_as_vector(symbol, start):
+            last = self.size(symbol["ranges"][0])
+            return Formula(["column", "_i", ONE, last, ["name", key, ["name", "_i"]]], [last, ONE])
         places = self.places(subscript, arity + axes)
         primed = symbol["function"] and arity == 1 and "definition" in symbol and self.take_prime()
         while len(places) < arity:
@@ -203,6 +206,14 @@ class NameReader(Cursor):
         if formula.is_column and is_written_as_call and len(places) == arity:  # γ(n)
             places += self.subscripts(1)
         return self.entry(formula, places[arity:], start) if places[arity:] else formula
+
+    def stands_as_vector(self, symbol: dict, start: int) -> bool:
+        """Whether the numbers α_i are meant all together, as in α^T y."""
+        if symbol["arity"] != 1 or symbol["shape"] or symbol["function"] or not symbol["ranges"][0]:
+            return False
+        before = [text for text in texts(self.tokens[max(start - 2, 0) : start]) if text != "}"]
+        after = [text for text in texts(self.tokens[self.at : self.at + 3]) if text not in "^{"]
+        return not self.sees("_", "[") and any(text in ("T", "⊤", "'", "·") for text in before[-1:] + after[:1])
 
     def take_prime(self) -> bool:
         return self.take_all("'") or self.take_all("^", "'") or self.take_all("^", "{", "'", "}")

@@ -211,10 +211,13 @@ class Parser(NameReader):
     def signed(self) -> Formula:
         return shapes.negate(self.factor()) if self.take("-") else self.factor()
 
-    def factor(self) -> Formula:
+    def go_deeper(self) -> None:
         self.depth += 1
         if self.depth > DEEPEST:
             raise self.complaint(f"That is nested more than {DEEPEST} deep.")
+
+    def factor(self) -> Formula:
+        self.go_deeper()
         start, formula = self.at, self.atom()
         while self.sees("^", "'", "⊤", "_") or (formula.shape and self.touches("[") and self.is_subscript_bracket()):
             if self.take("'", "⊤") or self.takes_transpose(formula):
@@ -252,27 +255,32 @@ class Parser(NameReader):
     def ones(self) -> Formula:
         return Formula(["ones", self.vocabulary.open_size, ONE], [self.vocabulary.open_size, ONE])
 
-    def exponent(self) -> Formula:
-        sign = self.take("-", "+")
+    def exponent(self, in_tower: bool = False) -> Formula:
+        """A tower such as 2^2^n is read from the top, and the minus of e^-x^2 comes last."""
+        start, sign = self.at, self.take("-", "+")
         formula = self.atom()
+        if in_tower and self.take("^"):
+            self.go_deeper()
+            formula = self.built(start, shapes.power, formula, self.exponent(in_tower))
+            self.depth -= 1
+            if self.touches("/"):  # e^-x^2/2
+                raise self.unclear_exponent(start)
         return shapes.negate(formula) if sign == "-" else formula
 
+    def unclear_exponent(self, start: int) -> Unreadable:
+        self.advance()
+        return Unreadable("It is not clear where the exponent ends. Put it in brackets.", self.span_from(start))
+
     def raised(self, base: Formula, start: int) -> Formula:
-        """A tower such as 2^2^n is read from the top."""
-        tower, before = [base, self.exponent()], self.at
-        while not base.shape and self.take("^"):
-            tower.append(self.exponent())
-        is_bare = self.tokens[self.at - 1].text not in (")", "}", "]")
-        is_numeral = tower[-1].tree[0] == "number" or tower[-1].tree == ["negate", ONE] or base.shape
+        exponent = self.exponent(in_tower=not base.shape)
+        is_bare = self.peek(-1).text not in (")", "}", "]")
+        is_root = exponent.tree == ONE and self.sees("/")  # T^1/2
         runs_on = not self.peek().spaced and (self.peek().is_letter or self.sees("("))
-        is_root = self.at == before and tower[-1].tree == ONE and self.sees("/")
-        if is_bare and (is_root or (runs_on and (base.tree[0] in ("constant", "number") or not is_numeral))):
-            self.advance()
-            raise Unreadable("It is not clear where the exponent ends. Put it in brackets.", self.span_from(start))
-        result = tower.pop()
-        while tower:
-            result = self.built(start, shapes.power, tower.pop(), result)
-        return result
+        is_numeral = exponent.tree[0] == "number" or exponent.tree == ["negate", ONE]
+        ends_plainly = base.shape or (is_numeral and base.tree[0] not in ("constant", "number"))  # R^2B, but not e^2z
+        if is_bare and (is_root or (runs_on and not ends_plainly)):
+            raise self.unclear_exponent(start)
+        return self.built(start, shapes.power, base, exponent)
 
     def atom(self) -> Formula:
         token = self.peek()

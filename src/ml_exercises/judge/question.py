@@ -6,7 +6,7 @@ from .last_line import LastLine, in_prose
 from .latex import SIGNS, Printer
 from .lines import Line, Reader
 from .shapes import Formula, in_words
-from .trees import Unreadable, free_names, has, inverts
+from .trees import ONE, Unreadable, free_names, has, inverts, number
 from .trial import Trial
 from .verdict import Verdict
 from .vocabulary import Vocabulary
@@ -43,7 +43,7 @@ def misshapen(formula: Formula, shape: list[Tree] | None) -> str:
     message = f"Expected {in_words(shape)}, but this is {in_words(formula.shape)}."
     if shape and shape[0][0] == "number" and not formula.shape:
         return f"{message} Put commas between the entries."
-    if not shape and formula.tree[0] == "rows" and not free_names(formula.tree):
+    if not shape and formula.shape == [number(2), ONE] and not free_names(formula.tree):
         return f"{message} A decimal takes a point, as in 0.5."
     return message
 

@@ -23,7 +23,7 @@ KEYWORDS = table("if:for,when else otherwise and or in inf:infty,infinity,oo sta
 SUBSCRIPT_WORDS = table("+:pos,plus -:neg,minus")
 SIGNS = table(
     "+ -:−,–,—,‐ *:∗,× ·:⋅,∙,•,@,. /:÷,⁄ ^:**,ˆ _ ( ) [ ] ; & |:∣ =:==,≈ !=:≠ < > <=:≤,⩽,=< >=:≥,⩾ ':’,′,‘,´,.T "
-    "⊤ ⟨:〈 ⟩:〉 sqrt:√ sum:∑,Σ product:∏,Π grad:∇ in:∈ inf:∞ ones:𝟏,𝟙 d:∂ μ:µ φ:ϕ ε:ϵ θ:ϑ l:ℓ star:⋆ ⌊ ⌋ ⌈ ⌉"
+    "⊤ ⟨:〈 ⟩:〉 sqrt:√ sum:∑,Σ product:∏,Π grad:∇ in:∈ inf:∞ ones:𝟏,𝟙 d:∂ μ:µ φ:ϕ ε:ϵ θ:ϑ l:ℓ e:ℯ star:⋆ ⌊ ⌋ ⌈ ⌉"
 )
 SIGNS[","] = ","
 COMMANDS = table(
@@ -33,6 +33,7 @@ COMMANDS = table(
 )
 ACCENTS = table("hat:widehat bar:overline tilde:widetilde cal:mathcal")
 COMBINING = {"\u0302": "hat", "\u0303": "tilde", "\u0304": "bar"}
+HATTED = {"ŷ": "y", "ŵ": "w", "ĥ": "h"}
 ALIGNING = ("{aligned}", "{align}", "{align*}", "{equation}", "{equation*}", "{split}", "{gathered}")
 MODULES = ("sp", "np", "math", "sympy", "numpy", "linalg")
 DOTS = ("..", "…", "⋯", "\\dots", "\\ldots", "\\cdots")

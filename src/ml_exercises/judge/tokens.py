@@ -12,6 +12,7 @@ from .spellings import (
     FRACTIONS,
     FUNCTIONS,
     GREEK,
+    HATTED,
     KEYWORDS,
     MODULES,
     OPENERS,
@@ -154,8 +155,8 @@ class Scanner:
             self.emit(1, "{", FRACTIONS[character][0], "/", FRACTIONS[character][1], "}")
         elif pair[1:] in COMBINING:
             self.emit(2, COMBINING[pair[1]], character)
-        elif character == "ŷ":
-            self.emit(1, "hat", "y")
+        elif character in HATTED:
+            self.emit(1, "hat", HATTED[character])
         elif pair == "{}":
             self.skip(2)
         elif character in "{}":
@@ -204,6 +205,8 @@ class Scanner:
         elif len(self.aligning) > 1:
             self.aligning.pop()
         length = 1 + len(command) + len(kind)
+        if (command, kind) == ("begin", "{array}"):  # the alignment of its columns follows
+            length += self.text[self.at + length :].find("}") + 1
         if kind in ALIGNING:
             self.skip(length)
         else:
@@ -272,6 +275,10 @@ def tokenise(text: str, letters: Container[str]) -> list[Token]:
 
 def texts(tokens: list[Token]) -> list[str]:
     return [token.text for token in tokens]
+
+
+def span_of(tokens: list[Token]) -> tuple[int, int]:
+    return tokens[0].span[0], tokens[-1].span[1]
 
 
 def outermost(tokens: list[Token]) -> list[int]:

@@ -6,6 +6,7 @@
     ["rows", ["row", a, ...], ...]  ["identity", size]  ["ones", rows, columns]  ["entry", matrix, i, ...]
     ["transpose", a]  ["matrix_power", a, k]  ["norm", a, "2"]  ["trace", a]  ["determinant", a]
     ["scalar", a], the number in a 1 by 1 matrix;  ["slope", a, variable], a derivative or a gradient
+    ["column", index, first, last, ["name", key, index]], a family of numbers as one vector
     ["prime", ["name", key, a]], the derivative of a defined function at a
     ["relation", "<=", a, b]  ["and", p, ...]  ["or", p, ...]  ["not", p];  an empty "and" is true
 
@@ -25,7 +26,7 @@ Tree = list["Any"]
 Symbols = dict[str, dict[str, "Any"]]
 
 ZERO, ONE, TRUE = ["number", "0"], ["number", "1"], ["and"]
-RANGING = ("sum", "product", "all")
+RANGING = ("sum", "product", "all", "column")
 
 
 class Unreadable(ValueError):
