@@ -49,6 +49,8 @@ QUESTIONS = {
     "variance": Answer(c * R, label="s^2"),
     "matrix": Answer([[3, -1], [-1, 3]]),
     "bound": Answer(1 / margin**2, label="K", bound="<="),
+    "mistakes": Answer(1 / margin**2, label="T", bound="<=", given=[T * margin**2 <= 1], working=[T]),
+    "summary": Answer([1, 2], label="J, ||w||^2"),
     "range": Answer(sp.Interval.Ropen(1, 4), label="γ", slips=[([0, 4], "Try a half.")]),
     "measured": Answer(0.012345, digits=3),
     "falling": Answer([1, 0], requires=lambda u: [(u[0] > u[1], "It must fall."), (sp.Eq(sum(u), 1), "Add them.")]),

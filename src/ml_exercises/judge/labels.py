@@ -17,16 +17,19 @@ if TYPE_CHECKING:
 LONGEST_LABEL = 16  # tokens
 DECORATIONS = ("^", "{", "}", "*", "star", "'", *ACCENTS.values())
 IN_ORDER = "Leave the names out, and list the values in the order that the question asks for."
+BARS = {"⟪": "||", "⟫": "||", "⟦": "|", "⟧": "|"}
 ARITHMETIC = ("+", "-", "*", "·", "/")
 
 
 def bare(tokens: list[Token]) -> str:
-    return "".join(GREEK.get(token.word, token.text) for token in tokens if token.text not in "_^{}")
+    letters = [GREEK.get(token.word, token.text) for token in tokens if token.text not in "_^{}"]
+    return "".join(BARS.get(letter, letter) for letter in letters)
 
 
 def stem(tokens: list[Token]) -> list[Token]:
     """The tokens without their decorations, subscripts and arguments: w, of w_i^*(t)."""
-    cursor, kept = Cursor(tokens), []
+    cursor = Cursor(tokens)
+    kept: list[Token] = []
     while cursor.at < len(tokens):
         follows_letter = cursor.at > 0 and cursor.peek(-1).is_letter
         if cursor.take("_") or (follows_letter and cursor.peek().is_number):
@@ -112,6 +115,7 @@ class Labels:
     def place_of(self, name: str, names: list[str]) -> int:
         """Where the label lists the name or its first entry, or else the number that tells it from the others."""
         listed = [k for k, entry in enumerate(self.entries) if name in (entry, without_digits(entry))]
+        listed += [k for k, entry in enumerate(self.entries) if name.startswith(entry + "(")]  # J(w), for J
         if listed and len(self.entries) > 1:
             return listed[0]
         digits = "".join(character for character in name if character.isdigit())

@@ -10,7 +10,7 @@ from .trees import ONE, Unreadable, free_names, has, inverts, number
 from .trial import Trial
 from .verdict import Verdict
 from .vocabulary import Vocabulary
-from .working import align, first_false_line
+from .working import align, false_step, first_false_line
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -128,7 +128,7 @@ class Question:
             raise Unreadable(misshapen(last.formula, self.data["shape"]), last.span)
         if (false_line := first_false_line(self.trial, lines)) is not None:
             return false_line
-        objection = self.unfinished(last) or self.misdirected(lines)
+        objection = self.unfinished(last) or self.misdirected(lines) or self.bounds_something_else(lines)
         verdict = Verdict("wrong", objection) if objection else self.last_line.verdict(last.formula.tree)
         if len(lines) > 1:
             verdict.detail = f"{verdict.detail} {TESTED}".strip()
@@ -154,3 +154,12 @@ class Question:
         if sign[0] == bound[0]:
             return "Look again at whether equality is possible."
         return "The inequality points the wrong way."
+
+    def bounds_something_else(self, lines: list[Line]) -> str | None:
+        """Where K is to be bounded, 1/K <= 1/m^2 is true and ends well, but is no answer."""
+        label, bound = self.data["label"], self.data["bound"]
+        if not bound or label not in self.data["working"] or lines[0].sign or all(s.sign == "=" for s in lines[1:]):
+            return None
+        if false_step(self.trial, bound[0] + "=", ["name", label], lines[0].formula.tree, gaps_allowed=True):
+            return f"That is not a bound on {label}. Start from {label}."
+        return None
