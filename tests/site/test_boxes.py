@@ -190,11 +190,12 @@ def test_every_state_on_a_phone(page, theme):
     assert serious_violations(page) == []
 
 
-def test_the_help_link_lands_and_print_keeps_only_the_prompt(page):
+def test_the_help_link_lands_and_print_keeps_only_the_prompt_and_the_choices(page):
     box = open_box(page)
     page.emulate_media(media="print")
     expect(box.container.locator("p").first).to_be_visible()
-    assert page.locator(".box:visible, .box-new:visible").count() == 0
+    assert page.locator(".box:visible:not(:has(.box-choices)), article :is(button, textarea):visible").count() == 0
+    expect(page.locator(".box-choices").first).to_be_visible()
     page.emulate_media(media="screen")
     box.container.get_by_role("link", name="How to type").click()
     expect(page.locator("#typing-an-answer")).to_be_in_viewport()

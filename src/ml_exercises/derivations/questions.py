@@ -91,7 +91,8 @@ def buttons(symbols: Symbols) -> list[dict[str, str]]:
 
 
 def edges(condition: Tree) -> list[Tree]:
-    return [["relation", "=", *part[2:]] for part in conjuncts([condition]) if part[0] == "relation"]
+    inequalities = [part for part in conjuncts([condition]) if part[0] == "relation" and part[1] != "="]
+    return [["relation", "=", *part[2:]] for part in inequalities]
 
 
 def points_for(converter: Converter, given: list[Tree], reference: Tree, is_a_condition: bool) -> list[Point]:
