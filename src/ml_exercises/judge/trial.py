@@ -66,7 +66,9 @@ class Trial:
     def near_kinks(self, trees: list[Tree]) -> Iterator[Evaluator]:
         branching = any(has_kink(node) for node in self.all_nodes(trees))
         starts = [evaluator.point for evaluator in self.evaluators if evaluator.point["spread"] == "mixed"]
-        for start in starts[:2] if branching else ():
+        # Two conditions are already compared on both sides of their edges, so one search will do.
+        count = 1 if len(trees) == 2 and trees[0][0] == "relation" else 2
+        for start in starts[:count] if branching else ():
             for point in Search(self.symbols, self.numbers, trees, start).points(self.given):
                 yield self.at(point)
         if len(trees) == 1 and trees[0][0] == "relation":  # a step of working that is an inequality
