@@ -285,7 +285,7 @@ def test_feedback_is_specific_and_small():
     assert "ends are right" in QUESTIONS["range"].check("[1, 4]").detail
     assert QUESTIONS["range"].check("[0, 4)").detail == "Try a half."
     case = QUESTIONS["cost"].check("||Kα - y||^2").case
-    assert "m = 1" in case and "/" not in case
+    assert "m = 1" in case and "K = " in case and "/" not in case
 
 
 def test_typed_text_stays_text():

@@ -173,7 +173,11 @@ class Printer:
         return self.base(tree) + r"^{\top}"
 
     def on_norm(self, tree: Tree, kind: str) -> str:
-        return rf"\left\lVert {self.latex(tree)} \right\rVert" + {"1": "_{1}", "2": "", "squared": "^{2}"}[kind]
+        tex = self.latex(tree)
+        # MathJax would shrink stretchy bars to the height of a small letter.
+        is_tall = any(command in tex for command in (r"\frac", r"\sum", r"\prod", r"\begin"))
+        left, right = (r"\left", r"\right") if is_tall else ("", "")
+        return rf"{left}\lVert {tex} {right}\rVert" + {"1": "_{1}", "2": "", "squared": "^{2}"}[kind]
 
     def on_trace(self, tree: Tree) -> str:
         return r"\operatorname{tr}" + bracket(self.latex(tree))

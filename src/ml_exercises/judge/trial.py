@@ -108,17 +108,18 @@ class Trial:
             return Failure(evaluator, str(fault))
 
     def case(self, failure: Failure, trees: list[Tree]) -> tuple[str, list[Any]]:
-        """LaTeX for the values of the free symbols that the trees use, and the trees' own values or None."""
+        """LaTeX for the values of the symbols that the trees use, and the trees' own values or None."""
         evaluator, results = self.at(failure.evaluator.point), []
         for tree in trees:
             try:
                 results.append(evaluator.finite(tree))
             except Undefined:
                 results.append(None)
+        named = {name for tree in trees for name in free_names(tree)}  # the reader sees K, and not only its Φ
         printer, order, parts = Printer(self.symbols), list(self.symbols), []
         for key in sorted(evaluator.known, key=lambda key: order.index(key.split("|")[0])):
             name, *place = key.split("|")
-            if "definition" not in self.symbols[name]:
+            if "definition" not in self.symbols[name] or name in named:
                 symbol = printer.latex(["name", name, *[["decimal", index] for index in place]])
                 parts.append(f"{symbol} = {value_in_latex(evaluator.known[key])}")
         return r",\quad ".join(parts), results
