@@ -55,15 +55,14 @@ def outcome(fault: Fault) -> tuple[Fault, str]:
             return fault, "void"
         except Exception:
             return fault, "notebook"
-        pattern = "test_your_turn.py" if fault.place == "reference" else f"chapters/test_{fault.path.name[:2]}_*.py"
-        tests = [str(path) for path in (loader.ROOT / "tests").glob(pattern)]
-        if fault.place != "formula" and tests:
-            shutil.copytree(loader.ROOT / "tests" / "typed", Path(copy, "tests", "typed"))
-            loader.ROOT = Path(copy)
-            (loader.ROOT / "book").mkdir()
-            nbformat.write(notebook, loader.ROOT / "book" / fault.path.name)
-            if pytest.main([*tests, "-x", "-p", "no:cacheprovider"]) == pytest.ExitCode.TESTS_FAILED:
-                return fault, "tests"
+        patterns = "test_your_turn.py", f"chapters/test_{fault.path.name[:2]}_*.py"
+        tests = [str(path) for pattern in patterns for path in (loader.ROOT / "tests").glob(pattern)]
+        shutil.copytree(loader.ROOT / "tests" / "typed", Path(copy, "tests", "typed"))
+        loader.ROOT = Path(copy)
+        (loader.ROOT / "book").mkdir()
+        nbformat.write(notebook, loader.ROOT / "book" / fault.path.name)
+        if pytest.main([*tests, "-x", "-p", "no:cacheprovider"]) == pytest.ExitCode.TESTS_FAILED:
+            return fault, "tests"
     return fault, "survived"
 
 
@@ -92,7 +91,7 @@ def main() -> None:
     context.set_forkserver_preload(["helpers", "faults", "pytest", "sklearn.ensemble", "sklearn.datasets"])
     with context.Pool(maxtasksperchild=1) as pool:
         # A chapter that fails as it stands would seem to catch everything.
-        unchanged = [Fault(p, 0, place, loader.read(p).cells[0].source, "") for p in paths for place in PLACES[1:]]
+        unchanged = [Fault(path, 0, "", loader.read(path).cells[0].source, "") for path in paths]
         if broken := {fault.path.name for fault, how in pool.imap(outcome, unchanged) if how != "survived"}:
             sys.exit(f"These fail with no fault planted: {', '.join(sorted(broken))}")
         results = []
