@@ -93,6 +93,7 @@ def test_ordinary_data_are_separated(load, prepare):
 def test_max_updates_is_exactly_the_number_allowed():
     X, y = np.eye(5), np.ones(5)
     assert chapter.perceptron(X, y, max_updates=5)[1] == 5
+    assert chapter.perceptron([[1]], [1], max_updates=1)[1] == 1  # the pass that finds no mistake is allowed too
     with pytest.raises(ValueError, match="after 4 updates"):
         chapter.perceptron(X, y, max_updates=4)
 
