@@ -1,6 +1,6 @@
 """What each cell of a chapter is for. A cell's role is its tag, and nothing else decides it."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from typing import Any, Literal, get_args
 
 Cell = dict[str, Any]
@@ -53,7 +53,3 @@ def question_name(cell: Cell) -> str:
 
 def roles(cells: list[Cell]) -> Iterator[tuple[Role, Cell]]:
     return ((role(cell), cell) for cell in cells)
-
-
-def keeping(notebook: dict[str, Any], wanted: Collection[Role]) -> dict[str, Any]:
-    return {**notebook, "cells": [cell for cell in notebook["cells"] if role(cell) in wanted]}
